@@ -1,0 +1,1 @@
+"""C text to assembly text."""

@@ -1,0 +1,1 @@
+"""The object model, and its ELF and `ar` encodings."""

@@ -1,0 +1,1 @@
+"""An executable to a running Linux process, on any host."""

@@ -1,0 +1,1 @@
+"""Objects and archives to a static executable."""
