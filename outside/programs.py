@@ -72,7 +72,7 @@ def bzip2() -> Program:
 
 
 def tinycc() -> Program:
-    folder = _source("tcc", ["./configure"], ["make", "tccdefs_.h"])
+    folder = _source("tcc", ["./configure"])
     return Program(folder, _paths(folder, "tcc"), ["-DCONFIG_TCC_STATIC", f"-I{folder}"], ("-lm",))
 
 

@@ -1,0 +1,40 @@
+"""The one owner of the process-wide settings that the stages need from Python."""
+
+from __future__ import annotations
+
+import _thread
+import gc
+import sys
+
+# The parser takes several frames for each level of nesting, and refuses input that would need more than this.
+RECURSION_LIMIT = 100_000
+
+
+class tuned_for_building:
+    """While any thread is inside this context, the cycle collector is off and recursion may go deep.
+
+    A build makes millions of objects and frees few, so collecting as it goes would take most of its time.
+    """
+
+    _lock = _thread.allocate_lock()
+    _users = 0
+    _collector_was_on = False
+    _old_limit = 0
+
+    def __enter__(self) -> None:
+        state = tuned_for_building
+        with state._lock:
+            if state._users == 0:
+                state._collector_was_on, state._old_limit = gc.isenabled(), sys.getrecursionlimit()
+                gc.disable()
+                sys.setrecursionlimit(max(RECURSION_LIMIT, state._old_limit))
+            state._users += 1
+
+    def __exit__(self, *exception: object) -> None:
+        state = tuned_for_building
+        with state._lock:
+            state._users -= 1
+            if state._users == 0:
+                sys.setrecursionlimit(state._old_limit)
+                if state._collector_was_on:
+                    gc.enable()
