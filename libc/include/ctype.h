@@ -1,0 +1,46 @@
+#ifndef _CTYPE_H
+#define _CTYPE_H
+
+#include <features.h>
+
+int isalnum(int);
+int isalpha(int);
+int isblank(int);
+int iscntrl(int);
+int isdigit(int);
+int isgraph(int);
+int islower(int);
+int isprint(int);
+int ispunct(int);
+int isspace(int);
+int isupper(int);
+int isxdigit(int);
+int tolower(int);
+int toupper(int);
+
+/* One entry for each value from -128 to 255, with the bits where glibc has them. */
+extern const unsigned short __ctype_classes[384];
+#define __ctype_is(c, class) ((__ctype_classes + 128)[(int)(c)] & (class))
+
+#define isalnum(c) __ctype_is(c, 0x0008)
+#define isalpha(c) __ctype_is(c, 0x0400)
+#define isblank(c) __ctype_is(c, 0x0001)
+#define iscntrl(c) __ctype_is(c, 0x0002)
+#define isdigit(c) __ctype_is(c, 0x0800)
+#define isgraph(c) __ctype_is(c, 0x8000)
+#define islower(c) __ctype_is(c, 0x0200)
+#define isprint(c) __ctype_is(c, 0x4000)
+#define ispunct(c) __ctype_is(c, 0x0004)
+#define isspace(c) __ctype_is(c, 0x2000)
+#define isupper(c) __ctype_is(c, 0x0100)
+#define isxdigit(c) __ctype_is(c, 0x1000)
+
+#ifdef __USE_XSI
+int isascii(int);
+int toascii(int);
+#define isascii(c) ((unsigned)(c) < 128)
+#define _tolower(c) tolower(c)
+#define _toupper(c) toupper(c)
+#endif
+
+#endif
