@@ -1,0 +1,158 @@
+"""Translation phases 1 to 3: from the bytes of a file to tokens.
+
+A token is a plain string, which starts with one space if white space came before it. Nothing here records columns:
+a token is known by its line and its index within that line, and `SourceFile.locate` works the rest out when a
+message needs it. So splices and comments are removed in a way that keeps every line's number.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, islice, repeat
+
+from tcc_py.diagnostics import Location
+
+# Written as complements, so that they take in all non-ASCII characters; those are judged after preprocessing.
+NAME = r"[^\0-#%-@\[-^`{-\x7f][^\0-#%-/:-@\[-^`{-\x7f]*+"
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+_CHARACTER_TAIL = r"[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"
+TOKEN = (
+    r"[(),;{}\[\]~?]"
+    rf"|(?![uUL]8?[\"']){NAME}"
+    r"|\.?[0-9](?:[eEpP][-+]|'?[\w$]|\.)*+"
+    r"|->|\+\+|--|&&|\|\||<<=?|>>=?|[-+*/%&|^<>=!]=|\#\#|\.\.\.|<[:%]|[:%]>|%:(?:%:)?"
+    rf"|(?:u8|[uUL])?(?:{_STRING}|'{_CHARACTER_TAIL})"
+    r"|[^ \n]"
+)
+tokenize = re.compile(rf"(?: (?= ))*+( ?(?:{TOKEN}))").findall
+
+# A quote between hexadecimal digits is a digit separator, unless it opens a constant as in `case'a'`.
+_split_at_comments_and_literals = re.compile(
+    rf"(/\*[^*]*+(?:\*(?!/)[^*]*+)*+(?:\*/)?|//.*|{_STRING}|'(?!(?<=[0-9a-fA-F]')[0-9a-fA-F](?!')){_CHARACTER_TAIL})"
+).split
+_SPLICE = r"\\[ \t]*\n"  # as in gcc, blanks after the backslash are forgiven
+_UNIVERSAL_NAME = r"\\(?:u[0-9a-fA-F]{4}|U000[0-9a-fA-F]{5})"
+_BLANKS = "\t\f\v\0"
+_TRIGRAPHS = dict(zip("=/'()!<>-", "#\\^[]|{}~", strict=True))
+
+
+class SourceFile:
+    """The text of one file. It may be shared by many translation units."""
+
+    def __init__(self, path: str, data: bytes, *, is_system: bool = False, trigraphs: bool = False) -> None:
+        self.path = path
+        self.is_system = is_system
+        text = data.decode("utf-8-sig", "surrogateescape")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if trigraphs and "??" in text:
+            text = re.sub(r"\?\?([=/'()!<>-])", lambda match: _TRIGRAPHS[match[1]], text)
+        self.text = text
+        self.open_comment_line = 0  # where a comment that never ends begins, once `code` has seen it
+        self._columns: _Columns | None = None
+
+    def code(self) -> str:
+        """The text without splices and comments. Outside literals, the only blank is the space."""
+        text = _join_spliced_lines(self.text) + "\n"
+        pieces = _split_at_comments_and_literals(text)
+        for blank in _BLANKS:
+            if blank in text:
+                pieces[::2] = map(str.replace, pieces[::2], repeat(blank), repeat(" "))
+        if "\\" in "".join(pieces[::2]):
+            pieces[::2] = [re.sub(_UNIVERSAL_NAME, _universal_character, piece) for piece in pieces[::2]]
+        if not pieces[-1]:  # only an open comment can swallow the last newline
+            self.open_comment_line = text.count("\n") - pieces[-2].count("\n") + 1
+        _remove_comments(pieces)
+        return "".join(pieces)
+
+    def locate(self, line: int, first: int, last: int) -> Location:
+        """The span from token `first` to token `last` of a line, cut off at the end of the physical line."""
+        if self._columns is None:
+            self._columns = _Columns(self.text)
+        line, column, length, text = self._columns.find(line, first, last)
+        return Location(self.path, line, column, length, text)
+
+
+def _universal_character(match: re.Match[str]) -> str:
+    code = int(match[0][2:], 16)
+    return chr(code) if code >= 0xA0 and not 0xD800 <= code < 0xE000 else match[0]
+
+
+def _join_spliced_lines(text: str) -> str:
+    """Joins each line that ends in a backslash to the next, and puts the lost newlines after the joined line."""
+    pieces = re.split(_SPLICE, text)
+    owed = 0
+    for index in range(1, len(pieces)):
+        owed += 1
+        if "\n" in pieces[index]:
+            pieces[index] = pieces[index].replace("\n", "\n" * (owed + 1), 1)
+            owed = 0
+    return "".join(pieces)
+
+
+def _remove_comments(pieces: list[str]) -> None:
+    """Turns each comment among the odd pieces into a space and its newlines.
+
+    A directive goes on after a comment of several lines, so there the newlines wait for the directive's end.
+    """
+    line_start = ""  # the first two characters of the current line, blanks aside
+    owed = 0
+    for index in range(1, len(pieces), 2):
+        before = pieces[index - 1]
+        newline = before.rfind("\n")
+        if newline >= 0:
+            line_start = before[newline + 1 :]
+            if owed:
+                pieces[index - 1] = before.replace("\n", "\n" * (owed + 1), 1)
+                owed = 0
+        elif len(line_start) < 200:
+            line_start += before
+        piece = pieces[index]
+        if piece[0] != "/":
+            continue
+        if "\n" not in piece:
+            pieces[index] = " "
+        elif line_start.lstrip().startswith(("#", "%:")):
+            pieces[index] = " "
+            owed += piece.count("\n")
+        else:
+            pieces[index] = "\n" * piece.count("\n") + " "
+    pieces[-1] = pieces[-1].replace("\n", "\n" * (owed + 1), 1)
+
+
+class _Columns:
+    """Finds tokens again in the text as it was written."""
+
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        self.line_starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+        # Where each splice ends, in the written text and in the joined one.
+        self.written_ends = [0]
+        self.joined_ends = [0]
+        for splice in re.finditer(_SPLICE, text):
+            self.joined_ends.append(self.joined_ends[-1] + splice.start() - self.written_ends[-1])
+            self.written_ends.append(splice.end())
+        pieces = _split_at_comments_and_literals(re.sub(_SPLICE, "", text))
+        pieces[1::2] = [" " * len(piece) if piece[0] == "/" else piece for piece in pieces[1::2]]
+        self.code = re.sub(_UNIVERSAL_NAME, lambda match: "_" * len(match[0]), "".join(pieces))
+        for blank in _BLANKS:
+            self.code = self.code.replace(blank, " ")
+
+    def find(self, line: int, first: int, last: int) -> tuple[int, int, int, str]:
+        line = min(line, len(self.lines))
+        start = self.line_starts[line - 1]
+        splice = bisect_right(self.written_ends, start) - 1
+        start += self.joined_ends[splice] - self.written_ends[splice]
+        tokens = list(islice(re.compile(TOKEN).finditer(self.code, start), first, last + 1))
+        if not tokens:
+            return line, len(self.lines[line - 1]) + 1, 1, self.lines[line - 1]
+        begin = self._written(tokens[0].start(), bisect_right(self.joined_ends, tokens[0].start()) - 1)
+        end = self._written(tokens[-1].end(), bisect_left(self.joined_ends, tokens[-1].end()) - 1)
+        line = bisect_right(self.line_starts, begin)
+        text = self.lines[line - 1]
+        column = begin - self.line_starts[line - 1]
+        return line, column + 1, max(1, min(end - begin, len(text.rstrip()) - column)), text
+
+    def _written(self, offset: int, splice: int) -> int:
+        return offset + self.written_ends[splice] - self.joined_ends[splice]
