@@ -1,1 +1,58 @@
-"""Objects and archives to a static executable."""
+"""Objects and archives to a static executable. `link_with_map` is the outline; docs/linker.md is the manual."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from tcc_py.diagnostics import Diagnostic
+from tcc_py.elf.archive import Archive
+from tcc_py.elf.model import ObjectFile
+
+from .checks import check_references
+from .debug import keep_debug_sections
+from .layout import lay_out
+from .options import LinkOptions
+from .output import encode_executable, encode_flat_binary
+from .provided import place_provided_symbols, provide_symbols
+from .reach import keep_reached_sections
+from .relocate import build_image
+from .resolve import allocate_commons, bind_symbols, load_inputs
+
+__all__ = ["LinkOptions", "link", "link_with_map"]
+
+
+def link(inputs: Sequence[ObjectFile | Archive], options: LinkOptions, warnings: list[Diagnostic]) -> bytes:
+    """The inputs are left as they were, so they may be linked again."""
+    return link_with_map(inputs, options, warnings)[0]
+
+
+def link_with_map(
+    inputs: Sequence[ObjectFile | Archive], options: LinkOptions, warnings: list[Diagnostic]
+) -> tuple[bytes, Callable[[], str]]:
+    """The output, and a function that makes the text for -Map."""
+    program = load_inputs(inputs, options, warnings)
+    if options.relocatable:
+        from .partial import combine
+
+        return combine(program), lambda: ""
+
+    allocate_commons(program)
+    provided = provide_symbols(program)
+    bind_symbols(program)
+    keep_reached_sections(program)
+    if indirect := check_references(program):
+        from .relax import relax
+
+        relax(program, indirect)
+    keep_debug_sections(program)
+    layout = lay_out(program)
+    place_provided_symbols(provided, layout)
+    image = build_image(program, layout)
+    encode = encode_flat_binary if options.flat_binary else encode_executable
+
+    def describe() -> str:
+        from .mapfile import format_map
+
+        return format_map(program, layout)
+
+    return encode(program, layout, image), describe
