@@ -13,9 +13,9 @@ from tcc_py.diagnostics import BuildError, Location
 
 from . import constants as c
 from . import note
-from .file import ElfFile, RawSection, corrupt, decode_name
+from .file import ElfFile, corrupt, decode_name
 from .lines import LineTable
-from .model import FOREIGN, Symbol
+from .model import FOREIGN
 from .symbols import SymbolMap
 
 
@@ -38,17 +38,8 @@ class Segment:
         return c.PROGRAM_HEADER.pack(self.kind, self.flags, self.offset, self.address, self.address, *sizes)
 
 
-class SectionHeader:
-    __slots__ = ("address", "align", "flags", "kind", "name", "offset", "raw", "size")
-
-    def __init__(self, name: str, raw: RawSection) -> None:
-        self.name = name
-        self.raw = raw
-        _, self.kind, self.flags, self.address, self.offset, self.size, _, _, self.align, _ = raw
-
-
 class Executable(ElfFile):
-    """Also has ElfFile's `data`, `name`, `kind`, `entry`, `program_header_offset` and `program_header_count`."""
+    """A symbol's value is its address."""
 
     def __init__(self, data: bytes, name: str) -> None:
         super().__init__(data, name)
@@ -91,22 +82,6 @@ class Executable(ElfFile):
         table = self._first_segment_data(c.PT_DYNAMIC)
         entries: list[tuple[int, int]] = list(iter_unpack("<qQ", table[: len(table) & -16]))
         return [entry for entry in entries if entry[0] != c.DT_NULL]
-
-    @cached_property
-    def sections(self) -> list[SectionHeader]:
-        """By their numbers in the file, so the first is the null section."""
-        headers, names = self.read_section_table()
-        return list(map(SectionHeader, names, headers))
-
-    def section_data(self, name: str) -> bytes:
-        """Empty if there is no such section."""
-        return next((self.contents(section.raw) for section in self.sections if section.name == name), b"")
-
-    @cached_property
-    def symbols(self) -> list[Symbol]:
-        """A symbol's value is its address, and its section an index into `sections`."""
-        numbering = {index: index for index in range(1, len(self.sections))}
-        return self.read_symbols([section.raw for section in self.sections], numbering)[1:]
 
     @cached_property
     def symbol_map(self) -> SymbolMap:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from struct import unpack_from
 
 from tcc_py.diagnostics import BuildError, Location
@@ -58,6 +59,15 @@ def string_at(table: bytes, offset: int) -> str:
     return table[offset : table.index(0, offset)].decode("utf-8", "surrogateescape")
 
 
+class SectionHeader:
+    __slots__ = ("address", "align", "flags", "kind", "name", "offset", "raw", "size")
+
+    def __init__(self, name: str, raw: RawSection) -> None:
+        self.name = name
+        self.raw = raw
+        _, self.kind, self.flags, self.address, self.offset, self.size, _, _, self.align, _ = raw
+
+
 class ElfFile:
     """An x86-64 ELF file of any type. Every method raises BuildError for a file that makes no sense."""
 
@@ -72,6 +82,22 @@ class ElfFile:
         self.program_header_offset: int = header[5]
         self.program_header_count: int = header[10]
         self._section_table: tuple[int, int, int] = header[6], header[12], header[13]
+
+    @cached_property
+    def sections(self) -> list[SectionHeader]:
+        """By their numbers in the file, so the first is the null section."""
+        headers, names = self.read_section_table()
+        return list(map(SectionHeader, names, headers))
+
+    def section_data(self, name: str) -> bytes:
+        """Empty if there is no such section."""
+        return next((self.contents(section.raw) for section in self.sections if section.name == name), b"")
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        """Without the null symbol. A symbol's section is an index into `sections`."""
+        numbering = {index: index for index in range(1, len(self.sections))}
+        return self.read_symbols([section.raw for section in self.sections], numbering)[1:]
 
     def span(self, offset: int, size: int, what: str) -> bytes:
         if size and offset + size > len(self.data):

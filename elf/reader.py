@@ -12,7 +12,8 @@ from . import note
 from .file import MAX_SECTION_SIZE, ElfFile, RawSection, corrupt
 from .model import ObjectFile, Section
 
-_TABLES = frozenset(
+# Sections that the model does not keep as such.
+TABLE_KINDS = frozenset(
     (c.SHT_NULL, c.SHT_SYMTAB, c.SHT_STRTAB, c.SHT_RELA, c.SHT_GROUP, c.SHT_SYMTAB_SHNDX, c.SHT_LLVM_ADDRSIG)
 )
 _symbol_of = itemgetter(2)
@@ -27,7 +28,7 @@ def read_object(data: bytes, name: str) -> ObjectFile:
     obj = ObjectFile(name, [], [])
     numbering: dict[int, int] = {}
     for index, header in enumerate(headers):
-        if header[1] in _TABLES:
+        if header[1] in TABLE_KINDS:
             continue
         if names[index] == note.SECTION_NAME:
             obj.origin = note.decode_origin(file.contents(header))
