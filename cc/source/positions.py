@@ -101,6 +101,17 @@ class SourceMap:
         location.line += stretch.base - stretch.shown_base
         return location
 
+    def exact_line(self, pos: int) -> int:
+        """The line as in `file_and_line`, which counts spliced lines as their first, but told apart."""
+        stretch = self._stretch(pos)
+        if (pos >> LINE_SHIFT) - stretch.base in stretch.file.spliced_lines:
+            return self.locate(pos).line
+        return (pos >> LINE_SHIFT) - stretch.shown_base
+
+    def written_line(self, pos: int) -> str:
+        stretch = self._stretch(pos)
+        return stretch.file.lines[(pos >> LINE_SHIFT) - stretch.base - 1]
+
     def from_macro(self, pos: int) -> bool:
         """Whether the token comes from a macro's body."""
         return bool(pos & FROM_MACRO)

@@ -44,6 +44,19 @@ class Reporter:
         self.error(pos, message, *notes, end=end)
         return self._failure()
 
+    def fatal_at(self, location: Location, message: str) -> BuildError:
+        """Like `fatal`, for a place where there is no token."""
+        self.diagnostics.append(Diagnostic(ERROR, message, location))
+        return self._failure()
+
+    def error_within(self, pos: int, offset: int, message: str, *notes: Note) -> None:
+        """Like `error`, for one character of a token."""
+        self._record(ERROR, "", pos, 0, message, notes, offset)
+
+    def remark(self, pos: int, message: str) -> None:
+        """Records a note that stands alone."""
+        self._record("note", "", pos, 0, message, ())
+
     def warn(self, option: str, pos: int, message: str, *notes: Note, end: int = 0) -> None:
         """Records a warning if it is wanted at `pos`. `option` follows -W; it is empty if there is no such switch."""
         if not self.enabled(option):
@@ -93,12 +106,18 @@ class Reporter:
     def _failure(self) -> BuildError:
         return BuildError(self.diagnostics[self._first :])
 
-    def _record(self, severity: str, option: str, pos: int, end: int, message: str, notes: tuple[Note, ...]) -> None:
+    def _record(
+        self, severity: str, option: str, pos: int, end: int, message: str, notes: tuple[Note, ...], offset: int = -1
+    ) -> None:
         if (pos, message) in self._said:
             return
         self._said.add((pos, message))
         all_notes = self._macro_notes(pos) + [self._note(note) for note in notes] + self._include_notes(pos)
-        self.diagnostics.append(Diagnostic(severity, message, self._locate(pos, end), all_notes, option))
+        location = self._locate(pos, end)
+        if location and 0 <= offset < location.length and not self.sources.from_macro(pos):
+            location.column += offset
+            location.length = 1
+        self.diagnostics.append(Diagnostic(severity, message, location, all_notes, option))
         if severity == ERROR:
             self.error_count += 1
             if self.error_count >= MAX_ERRORS:

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import cached_property
 from itertools import accumulate, islice, repeat
 
 from tcc_py.diagnostics import Location
@@ -25,7 +27,7 @@ TOKEN = (
     rf"|(?:u8|[uUL])?(?:{_STRING}|'{_CHARACTER_TAIL})"
     r"|[^ \n]"
 )
-tokenize = re.compile(rf"(?: (?= ))*+( ?(?:{TOKEN}))").findall
+tokenize: Callable[[str], list[str]] = re.compile(rf"(?: (?= ))*+( ?(?:{TOKEN}))").findall
 
 # A quote between hexadecimal digits is a digit separator, unless it opens a constant as in `case'a'`.
 _split_at_comments_and_literals = re.compile(
@@ -40,21 +42,26 @@ _TRIGRAPHS = dict(zip("=/'()!<>-", "#\\^[]|{}~", strict=True))
 class SourceFile:
     """The text of one file. It may be shared by many translation units."""
 
-    def __init__(self, path: str, data: bytes, *, is_system: bool = False, trigraphs: bool = False) -> None:
+    def __init__(
+        self, path: str, data: bytes, *, is_system: bool = False, trigraphs: bool = False, assembly: bool = False
+    ) -> None:
         self.path = path
         self.is_system = is_system
+        # In assembly, `$NAME` is a dollar sign and a name.
+        self.tokenize = re.compile(rf" *?( ?(?:\$|{TOKEN}))").findall if assembly else tokenize
         text = data.decode("utf-8-sig", "surrogateescape")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if trigraphs and "??" in text:
             text = re.sub(r"\?\?([=/'()!<>-])", lambda match: _TRIGRAPHS[match[1]], text)
         self.text = text
-        self.open_comment_line = 0  # where a comment that never ends begins, once `code` has seen it
-        self._columns: _Columns | None = None
+        # These two are filled in by `code`.
+        self.open_comment: Location | None = None  # the start of a comment that never ends
+        self.spliced_lines: set[int] = set()  # those that end in a backslash
 
     def code(self) -> str:
         """The text without splices and comments. Outside literals, the only blank is the space."""
-        text = _join_spliced_lines(self.text) + "\n"
+        text = _join_spliced_lines(self.text + "\n", self.spliced_lines) + "\n"
         pieces = _split_at_comments_and_literals(text)
         for blank in _BLANKS:
             if blank in text:
@@ -62,16 +69,24 @@ class SourceFile:
         if "\\" in "".join(pieces[::2]):
             pieces[::2] = [re.sub(_UNIVERSAL_NAME, _universal_character, piece) for piece in pieces[::2]]
         if not pieces[-1]:  # only an open comment can swallow the last newline
-            self.open_comment_line = text.count("\n") - pieces[-2].count("\n") + 1
+            line = text.count("\n") - pieces[-2].count("\n") + 1
+            column = self.lines[line - 1].rfind(pieces[-2].partition("\n")[0]) + 1
+            self.open_comment = Location(self.path, line, column, 2, self.lines[line - 1])
         _remove_comments(pieces)
         return "".join(pieces)
 
     def locate(self, line: int, first: int, last: int) -> Location:
         """The span from token `first` to token `last` of a line, cut off at the end of the physical line."""
-        if self._columns is None:
-            self._columns = _Columns(self.text)
         line, column, length, text = self._columns.find(line, first, last)
         return Location(self.path, line, column, length, text)
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _columns(self) -> _Columns:
+        return _Columns(self.text, self.lines)
 
 
 def _universal_character(match: re.Match[str]) -> str:
@@ -79,9 +94,10 @@ def _universal_character(match: re.Match[str]) -> str:
     return chr(code) if code >= 0xA0 and not 0xD800 <= code < 0xE000 else match[0]
 
 
-def _join_spliced_lines(text: str) -> str:
+def _join_spliced_lines(text: str, spliced_lines: set[int]) -> str:
     """Joins each line that ends in a backslash to the next, and puts the lost newlines after the joined line."""
     pieces = re.split(_SPLICE, text)
+    spliced_lines.update(accumulate(piece.count("\n") + 1 for piece in pieces[:-1]))
     owed = 0
     for index in range(1, len(pieces)):
         owed += 1
@@ -124,8 +140,8 @@ def _remove_comments(pieces: list[str]) -> None:
 class _Columns:
     """Finds tokens again in the text as it was written."""
 
-    def __init__(self, text: str) -> None:
-        self.lines = text.split("\n")
+    def __init__(self, text: str, lines: list[str]) -> None:
+        self.lines = lines
         self.line_starts = list(accumulate((len(line) + 1 for line in self.lines), initial=0))
         # Where each splice ends, in the written text and in the joined one.
         self.written_ends = [0]
