@@ -14,9 +14,12 @@ from tcc_py.diagnostics import BuildError, Location
 from . import constants as c
 from . import note
 from .file import ElfFile, corrupt, decode_name
-from .lines import LineTable
 from .model import FOREIGN
-from .symbols import SymbolMap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:  # the linker needs only Segment from here
+    from .lines import LineTable
+    from .symbols import SymbolMap
 
 
 class Segment:
@@ -85,6 +88,8 @@ class Executable(ElfFile):
 
     @cached_property
     def symbol_map(self) -> SymbolMap:
+        from .symbols import SymbolMap
+
         extents = {
             index: (section.address, section.address + section.size)
             for index, section in enumerate(self.sections)
@@ -94,6 +99,8 @@ class Executable(ElfFile):
 
     @cached_property
     def lines(self) -> LineTable:
+        from .lines import LineTable
+
         return LineTable(*map(self.section_data, (".debug_line", ".debug_line_str", ".debug_str")))
 
     @cached_property

@@ -158,11 +158,12 @@ class ElfFile:
         long_indices = b""
         if c.SHT_SYMTAB_SHNDX in kinds:
             long_indices = self.contents(headers[kinds.index(c.SHT_SYMTAB_SHNDX)]).ljust(len(table) // 6, b"\0")
+        plain_indices = min(len(headers), c.SHN_LORESERVE)
         symbols: list[Symbol] = []
         try:
             names = self.contents(headers[header[6]])
             for name, info, other, index, value, size in c.SYMBOL.iter_unpack(table):
-                if index < c.SHN_LORESERVE:
+                if index < plain_indices:
                     section = numbering.get(index, UNDEFINED)
                 elif index == c.SHN_XINDEX and long_indices:
                     section = numbering[unpack_from("<I", long_indices, 4 * len(symbols))[0]]

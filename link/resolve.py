@@ -192,6 +192,8 @@ def bind_symbols(program: Program) -> None:
         targets = unit.targets = [numbers[symbol.section] if symbol.section >= 0 else NOWHERE for symbol in bound]
         for index, symbol in enumerate(bound):
             if symbol.binding == c.STB_LOCAL:
+                if symbol.section == UNDEFINED and symbol.name:
+                    targets[index] = MISSING
                 continue
             name = symbol.name
             if name in own:
