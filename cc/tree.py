@@ -16,7 +16,7 @@ from .ctype import CType, Field
 class Local:
     """A parameter or automatic variable. The parser's own temporaries have the name ""."""
 
-    __slots__ = ("align", "cleanup", "modified", "name", "pos", "register", "type", "used")
+    __slots__ = ("addressable", "align", "cleanup", "modified", "name", "pos", "register", "type", "used")
 
     def __init__(self, name: str, type: CType, pos: int) -> None:
         self.name = name
@@ -26,6 +26,7 @@ class Local:
         self.used = False
         self.modified = False  # assigned after its initializer, or its address is taken
         self.cleanup: Expr | None = None  # the call to make when it leaves scope
+        self.addressable = True  # not declared `register`
         self.register = ""  # from `register long x asm("r10")`
 
 
@@ -45,9 +46,11 @@ class Global:
         self.thread_local = False
         self.read_only = False  # a literal, or const and not volatile
         self.is_string = False
+        self.used = False  # mentioned in an expression, even one that is not evaluated
         self.align = 0
         # By plain name: weak, used, noreturn, noinline, always_inline, cold, returns_twice, pure, const, common (True);
         # section, visibility (str); alias (Global); constructor, destructor (the priority, 65535 if none).
+        # For the warnings: unused, warn_unused_result (True); deprecated (str); format (archetype, index, first).
         self.attributes: dict[str, object] = {}
         self.data: bytes | None = None  # the whole object, flexible array included; None if it is all zero
         self.addresses: list[StaticAddress] = []  # by offset; `data` is zero there
