@@ -34,6 +34,12 @@ struct tm *localtime_r(const time_t *, struct tm *);
 
 #ifdef __USE_POSIX
 typedef int clockid_t, pid_t;
+typedef void *timer_t;
+struct sigevent;
+
+struct itimerspec {
+    struct timespec it_interval, it_value;
+};
 
 #define CLOCK_REALTIME 0
 #define CLOCK_MONOTONIC 1
@@ -54,6 +60,11 @@ int clock_getres(clockid_t, struct timespec *);
 int clock_gettime(clockid_t, struct timespec *);
 int clock_settime(clockid_t, const struct timespec *);
 int clock_nanosleep(clockid_t, int, const struct timespec *, struct timespec *);
+int timer_create(clockid_t, struct sigevent *, timer_t *);
+int timer_delete(timer_t);
+int timer_gettime(timer_t, struct itimerspec *);
+int timer_settime(timer_t, int, const struct itimerspec *, struct itimerspec *);
+int timer_getoverrun(timer_t);
 #endif
 
 #ifdef __USE_XSI

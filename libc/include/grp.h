@@ -1,0 +1,26 @@
+#ifndef _GRP_H
+#define _GRP_H
+
+#include <features.h>
+#include <bits/size.h>
+#include <bits/types.h>
+
+struct group {
+    char *gr_name, *gr_passwd;
+    gid_t gr_gid;
+    char **gr_mem;
+};
+
+struct group *getgrnam(const char *);
+struct group *getgrgid(gid_t);
+int getgrnam_r(const char *, struct group *, char *, size_t, struct group **);
+int getgrgid_r(gid_t, struct group *, char *, size_t, struct group **);
+struct group *getgrent(void);
+void setgrent(void);
+void endgrent(void);
+
+#ifdef __USE_MISC
+int setgroups(size_t, const gid_t *);
+#endif
+
+#endif

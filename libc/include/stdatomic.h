@@ -1,0 +1,84 @@
+#ifndef _STDATOMIC_H
+#define _STDATOMIC_H
+
+typedef enum {
+    memory_order_relaxed,
+    memory_order_consume,
+    memory_order_acquire,
+    memory_order_release,
+    memory_order_acq_rel,
+    memory_order_seq_cst
+} memory_order;
+
+typedef _Atomic _Bool atomic_bool;
+typedef _Atomic char atomic_char;
+typedef _Atomic signed char atomic_schar, atomic_int_least8_t, atomic_int_fast8_t;
+typedef _Atomic unsigned char atomic_uchar, atomic_uint_least8_t, atomic_uint_fast8_t;
+typedef _Atomic short atomic_short, atomic_int_least16_t;
+typedef _Atomic unsigned short atomic_ushort, atomic_uint_least16_t, atomic_char16_t;
+typedef _Atomic int atomic_int, atomic_int_least32_t, atomic_wchar_t;
+typedef _Atomic unsigned atomic_uint, atomic_uint_least32_t, atomic_char32_t;
+typedef _Atomic long atomic_long, atomic_int_least64_t, atomic_int_fast16_t, atomic_int_fast32_t, atomic_int_fast64_t,
+    atomic_intptr_t, atomic_intmax_t, atomic_ptrdiff_t;
+typedef _Atomic unsigned long atomic_ulong, atomic_uint_least64_t, atomic_uint_fast16_t, atomic_uint_fast32_t,
+    atomic_uint_fast64_t, atomic_uintptr_t, atomic_uintmax_t, atomic_size_t;
+typedef _Atomic long long atomic_llong;
+typedef _Atomic unsigned long long atomic_ullong;
+typedef struct { _Bool __set; } atomic_flag;
+
+#define ATOMIC_BOOL_LOCK_FREE 2
+#define ATOMIC_CHAR_LOCK_FREE 2
+#define ATOMIC_CHAR16_T_LOCK_FREE 2
+#define ATOMIC_CHAR32_T_LOCK_FREE 2
+#define ATOMIC_WCHAR_T_LOCK_FREE 2
+#define ATOMIC_SHORT_LOCK_FREE 2
+#define ATOMIC_INT_LOCK_FREE 2
+#define ATOMIC_LONG_LOCK_FREE 2
+#define ATOMIC_LLONG_LOCK_FREE 2
+#define ATOMIC_POINTER_LOCK_FREE 2
+#define ATOMIC_FLAG_INIT {0}
+#define ATOMIC_VAR_INIT(value) (value)
+
+#define kill_dependency(value) (value)
+#define atomic_thread_fence(order) __atomic_thread_fence(order)
+#define atomic_signal_fence(order) __atomic_signal_fence(order)
+#define atomic_is_lock_free(object) (sizeof *(object) <= 8 && (sizeof *(object) & (sizeof *(object) - 1)) == 0)
+
+/* The comma drops _Atomic from the type. The builtins that take addresses work for floats and structures too. */
+#define __atomic_plain(object) __typeof__((void)0, *(object))
+#define __atomic_boxed(object, value) ((__atomic_plain(object)[1]){value})
+
+#define atomic_store_explicit(object, value, order) __atomic_store(object, __atomic_boxed(object, value), order)
+#define atomic_load_explicit(object, order) \
+    ({ __atomic_plain(object) __loaded; __atomic_load(object, &__loaded, order); __loaded; })
+#define atomic_exchange_explicit(object, value, order) \
+    ({ __atomic_plain(object) __old; __atomic_exchange(object, __atomic_boxed(object, value), &__old, order); __old; })
+#define atomic_compare_exchange_strong_explicit(object, expected, value, success, failure) \
+    __atomic_compare_exchange(object, expected, __atomic_boxed(object, value), 0, success, failure)
+#define atomic_compare_exchange_weak_explicit(object, expected, value, success, failure) \
+    __atomic_compare_exchange(object, expected, __atomic_boxed(object, value), 1, success, failure)
+#define atomic_fetch_add_explicit(object, value, order) __atomic_fetch_add(object, value, order)
+#define atomic_fetch_sub_explicit(object, value, order) __atomic_fetch_sub(object, value, order)
+#define atomic_fetch_or_explicit(object, value, order) __atomic_fetch_or(object, value, order)
+#define atomic_fetch_xor_explicit(object, value, order) __atomic_fetch_xor(object, value, order)
+#define atomic_fetch_and_explicit(object, value, order) __atomic_fetch_and(object, value, order)
+#define atomic_flag_test_and_set_explicit(flag, order) __atomic_test_and_set(&(flag)->__set, order)
+#define atomic_flag_clear_explicit(flag, order) __atomic_clear(&(flag)->__set, order)
+
+#define atomic_init(object, value) atomic_store_explicit(object, value, __ATOMIC_RELAXED)
+#define atomic_store(object, value) atomic_store_explicit(object, value, __ATOMIC_SEQ_CST)
+#define atomic_load(object) atomic_load_explicit(object, __ATOMIC_SEQ_CST)
+#define atomic_exchange(object, value) atomic_exchange_explicit(object, value, __ATOMIC_SEQ_CST)
+#define atomic_compare_exchange_strong(object, expected, value) \
+    atomic_compare_exchange_strong_explicit(object, expected, value, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+#define atomic_compare_exchange_weak(object, expected, value) \
+    atomic_compare_exchange_weak_explicit(object, expected, value, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+#define atomic_fetch_add(object, value) __atomic_fetch_add(object, value, __ATOMIC_SEQ_CST)
+#define atomic_fetch_sub(object, value) __atomic_fetch_sub(object, value, __ATOMIC_SEQ_CST)
+#define atomic_fetch_or(object, value) __atomic_fetch_or(object, value, __ATOMIC_SEQ_CST)
+#define atomic_fetch_xor(object, value) __atomic_fetch_xor(object, value, __ATOMIC_SEQ_CST)
+#define atomic_fetch_and(object, value) __atomic_fetch_and(object, value, __ATOMIC_SEQ_CST)
+#define atomic_flag_test_and_set(flag) atomic_flag_test_and_set_explicit(flag, __ATOMIC_SEQ_CST)
+#define atomic_flag_clear(flag) atomic_flag_clear_explicit(flag, __ATOMIC_SEQ_CST)
+
+#endif
