@@ -19,8 +19,8 @@ class Places:
 
     def _find(self, number: int, offset: int) -> tuple[Symbol | None, tuple[str, int] | None]:
         unit = self.program.owners[number]
-        if number not in unit.numbers:
-            return None, None
+        if number not in unit.numbers:  # made by the linker, as for a common symbol
+            return next((symbol for at, symbol, _ in self.program.definitions.values() if at == number), None), None
         if unit not in self._tables:
             self._tables[unit] = object_symbol_map(unit.obj), object_lines(unit.obj)
         symbols, lines = self._tables[unit]
