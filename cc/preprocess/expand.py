@@ -240,8 +240,9 @@ class Expander:
         if step.kind == RAW:
             return arguments[step.argument] if step.argument < len(arguments) else ([], [])
         if step.kind == COMMA:
-            absent = last == len(arguments) or (self._gnu and last == 0 and not arguments[0][0])
-            return ([], []) if absent else (step.tokens, [base + step.index])
+            if last == len(arguments) or (self._gnu and last == 0 and not arguments[0][0]):
+                return [], []
+            return [",", *arguments[last][0]], [base + step.index, *arguments[last][1]]
         if step.kind == OPTIONAL and not (expanded.get(last) or self._expand_argument(arguments, last, expanded))[0]:
             return [], []
         texts, positions = self._substitute(macro, step.steps, arguments, expanded, base)

@@ -17,7 +17,7 @@ EXPANDED = 1  # an argument, after its own expansion [its index]
 RAW = 2  # an argument as it was written, as an operand of ## [its index]
 STRING = 3  # the spelling of what other steps make, as by # [the steps]
 OPTIONAL = 4  # __VA_OPT__ [the steps]
-COMMA = 5  # the comma of GNU's `, ## __VA_ARGS__`, which goes if the arguments are absent [the tokens]
+COMMA = 5  # GNU's `, ## __VA_ARGS__`, where the comma goes if the arguments are absent
 
 _PASTE = ("##", "%:%:")
 _STRINGIFY = ("#", "%:")
@@ -156,10 +156,7 @@ class _Compiler:
                 index = self._operand(step.steps[0], index + 1, RAW)
             elif word == "," and self._is_optional_comma(index, end):
                 step.kind = COMMA
-                step.tokens = [self.tokens[index]]
-                steps.append(step)
-                step = Step(RAW, step.index + 2, self.tokens[index + 2][0] == " ", False)
-                index = self._operand(step, index + 2, RAW)
+                index += 3
             else:
                 start = index
                 index += 1

@@ -105,4 +105,6 @@ class _Printer:
 def _would_merge(left: str, right: str) -> bool:
     """Whether two tokens that expansion brought together would be read back as something else."""
     left, right = left.strip(MARKS), right.strip(MARKS)
+    if left == "$":  # it marks an immediate operand in assembly, where it cannot start a name
+        return False
     return left[-1] + right[0] in ("//", "/*", "..") or tokenize(left + right) != [left, right]

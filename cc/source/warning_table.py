@@ -63,4 +63,5 @@ class WarningSettings:
 
     def _switch(self, name: str, wanted: bool) -> None:
         self._by_name[name] = wanted
-        self._by_group.update(dict.fromkeys(with_members(name), wanted))
+        for member in _MEMBERS.get(name, ()) if name else ():
+            self._by_group.update(dict.fromkeys(with_members(member), self._by_name.get(member, wanted)))

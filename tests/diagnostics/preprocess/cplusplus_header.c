@@ -1,0 +1,1 @@
+#include <iostream> // error: No such file // note: is a C++ header

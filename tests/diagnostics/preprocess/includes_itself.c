@@ -1,0 +1,1 @@
+#include __FILE__ // error: nested 200 deep // note: include guard

@@ -1,0 +1,3 @@
+// error@+1: unterminated comment
+int x; /* never closed
+int y;

@@ -1,0 +1,3 @@
+#ifdef A // error: unterminated #ifdef
+#if 1
+#endif
