@@ -78,6 +78,12 @@ class Reporter:
         if self.error_count:
             raise self._failure()
 
+    def sort_since(self, first: int) -> None:
+        """Puts the diagnostics from index `first` on, which are about one function, in the order of its lines."""
+        self.diagnostics[first:] = sorted(
+            self.diagnostics[first:], key=lambda each: each.location.line if each.location else 0
+        )
+
     def diagnostic_pragma(self, token_index: int, action: str, option: str) -> None:
         """Notes a `#pragma GCC diagnostic` that stands before the given token of the preprocessor's output."""
         state = self._pragma_states[-1]

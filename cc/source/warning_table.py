@@ -27,6 +27,8 @@ _OFF_BY_DEFAULT = {name for names in _MEMBERS.values() for name in names}
 # Warnings that are on by default, and that go off or become errors together with another.
 _MEMBERS["format"] = ["format-extra-args"]
 _MEMBERS["uninitialized"] = ["maybe-uninitialized"]
+# Plain -Werror leaves these as warnings, lest a project that is clean under gcc fail to build.
+_NOT_AS_IN_GCC = ("maybe-uninitialized", "loop-analysis")
 _ALIASES = {"": "extra", "error-implicit-function-declaration": "error=implicit-function-declaration"}
 
 
@@ -59,7 +61,7 @@ class WarningSettings:
     def severity(self, name: str) -> str:
         if not self._by_name.get(name, self._by_group.get(name, name not in _OFF_BY_DEFAULT)):
             return IGNORED
-        return ERROR if self._errors.get(name, self._all_errors) else WARNING
+        return ERROR if self._errors.get(name, self._all_errors and name not in _NOT_AS_IN_GCC) else WARNING
 
     def _switch(self, name: str, wanted: bool) -> None:
         self._by_name[name] = wanted
