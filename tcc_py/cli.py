@@ -27,7 +27,11 @@ COMMANDS = {
     "ar": "ar",
     "ranlib": "ranlib",
     "objdump": "objdump",
+    "stand-in": "stand_in",
 }
+
+# These follow the GNU tools in exiting with 1 after wrong usage.
+GNU_TOOLS = ("cc", "cpp", "as", "ld", "ar", "ranlib", "objdump", "stand-in")
 
 HELP = """\
 usage: tcc-py COMMAND [ARGUMENTS]
@@ -71,7 +75,7 @@ def execute(arguments: list[str]) -> int:
         return BUILD_FAILED
     except UsageError as error:
         console.report([Diagnostic("error", error.message, notes=[Diagnostic("note", note) for note in error.notes])])
-        return BUILD_FAILED if arguments and arguments[0] in console.GNU_TOOLS else WRONG_USAGE
+        return BUILD_FAILED if arguments[0] in GNU_TOOLS else WRONG_USAGE
     except SystemExit as request:  # from argparse
         sys.stdout.flush()
         return int(request.code or 0)
@@ -102,10 +106,14 @@ def _dispatch(arguments: list[str]) -> int:
     if name in ("-v", "-V", "--version"):
         print(f"tcc-py {__version__}")
         return 0
+    return run_command(name, rest)
+
+
+def run_command(name: str, arguments: list[str]) -> int:
     if name not in COMMANDS:
         raise _unknown_command(name)
     command = __import__(f"tcc_py.commands.{COMMANDS[name]}", fromlist=["main"])
-    status: int = command.main(rest)
+    status: int = command.main(arguments)
     return status
 
 
@@ -126,7 +134,7 @@ def _report_internal_error(error: Exception) -> None:
     import traceback
 
     if os.environ.get("TCC_PY_TRACEBACK"):
-        traceback.print_exception(error)
+        sys.stderr.write(getattr(error, "worker_traceback", "".join(traceback.format_exception(error))))
         return
     notes = [
         *getattr(error, "__notes__", ()),

@@ -11,9 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn, TextIO
 
-# These follow the GNU tools in exiting with 1 after wrong usage.
-GNU_TOOLS = ("cc", "cpp", "as", "ld", "ar", "ranlib", "objdump")
-
 
 class UsageError(Exception):
     """The command line makes no sense."""

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 
 from .diagnostics import BuildError
+from .launcher import unwrap
 
 # All that these hold elsewhere is in our libc.a.
 PARTS_OF_LIBC = ("c", "m", "pthread", "dl", "rt", "util", "gcc", "gcc_eh", "gcc_s", "atomic", "c_nonshared")
@@ -18,12 +19,12 @@ _MAX_RESPONSE_FILES = 2000
 
 
 def read_input(path: str) -> bytes:
-    """A file's contents; `-` is standard input."""
+    """A file's contents; `-` is standard input. A launcher reads as the executable inside it."""
     if path == "-":
         return sys.stdin.buffer.read()
     try:
         with open(path, "rb") as file:
-            return file.read()
+            return unwrap(file.read())
     except IsADirectoryError:
         raise BuildError.at(None, f"'{path}' is a folder, not a file") from None
     except OSError as error:

@@ -1,0 +1,40 @@
+"""`python -m outside.arm64 FOLDER`: make FOLDER a virtual environment of Debian's arm64 Python, run by qemu-user.
+
+It shows on an x86-64 machine what tcc-py does on a host that cannot run its programs and has no Keystone.
+"""
+
+from __future__ import annotations
+
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from .debian import cached, run, unpack_system
+
+PYTHON = "python3.11"
+
+
+def _system() -> Path:
+    def fill(folder: Path) -> None:
+        unpack_system([PYTHON, "libstdc++6"], "arm64", folder)
+        run(sys.executable, "-m", "compileall", "-q", "-j0", folder / "usr/lib" / PYTHON)  # much quicker out here
+
+    return cached("arm64-python", fill)
+
+
+def create_environment(folder: Path) -> None:
+    qemu = shutil.which("qemu-aarch64") or sys.exit("this needs qemu-aarch64, from Debian's qemu-user")
+    root = _system()
+    (folder / "lib" / PYTHON / "site-packages").mkdir(parents=True, exist_ok=True)
+    (folder / "bin").mkdir(exist_ok=True)
+    (folder / "pyvenv.cfg").write_text(f"home = {root}/usr/bin\ninclude-system-site-packages = false\n")
+    wrapper = folder / "bin" / "python"
+    # With the wrapper as its argv[0], Python gives children a sys.executable that works.
+    command = [qemu, "-L", str(root), "-0", str(wrapper), str(root / "usr/bin" / PYTHON)]
+    wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
+    wrapper.chmod(0o755)
+
+
+if __name__ == "__main__":
+    create_environment(Path(sys.argv[1]).resolve())

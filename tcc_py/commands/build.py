@@ -1,0 +1,41 @@
+"""`tcc-py build`: sources in, a standalone executable out."""
+
+from __future__ import annotations
+
+import os
+
+from ..gcc_flags import CommandLine
+from .building import COMMON_FLAGS, answer_query, build_files
+
+HELP = f"""\
+usage: tcc-py build FILE... [-o OUT] [FLAGS]
+
+Build a standalone x86-64 Linux executable, named after the first file: foo.c gives foo.
+FILEs are any mix of .c, .s, .S, .o and .a; '-' reads C from standard input.
+
+output:
+  -o OUT                write OUT; '-' is standard output
+  -s                    leave out symbols and line numbers
+
+stopping early:
+  -E                    print the preprocessed source
+  --emit tokens|ast|ir  print the tokens, the typed tree or the IR
+  -S                    write assembly to foo.s; -masm=intel for Intel syntax
+  -c                    write the object foo.o
+
+{COMMON_FLAGS}
+examples:
+  tcc-py build -O2 main.c util.c -o app
+  tcc-py build -S -O2 -o - foo.c
+"""
+
+
+def main(arguments: list[str]) -> int:
+    command = CommandLine(arguments, lines=True)
+    return 0 if answer_query(command, HELP) else build_files(command, program_name(command))
+
+
+def program_name(command: CommandLine) -> str:
+    files = [path for path in command.inputs if not path.endswith(".h")]
+    name, suffix = os.path.splitext(os.path.basename(files[0] if files else ""))
+    return name if suffix else "a.out"

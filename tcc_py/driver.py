@@ -1,0 +1,272 @@
+"""Chains the stages. `Build.executable` is the outline of the whole toolchain.
+
+    foo.c --cc--> assembly text --asm--> object --link--> executable
+    foo.s ---------------------/   libc.a, foo.o --/
+
+Each stage is imported when it is first needed, as a small build spends most of its time importing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+
+from .diagnostics import BuildError, Diagnostic
+from .elf.model import COMPILED, HAND_WRITTEN, LIBC, ObjectFile
+from .files import read_input
+from .interpreter import tuned_for_building
+from .progress import Progress
+from .request import ASSEMBLY, ASSEMBLY_WITH_CPP, HEADER, C, Request, Source
+from .workers import Workers
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    from .asm import LineCache, Settings
+    from .cc import Compilation
+    from .cc.preprocess import HeaderCache
+    from .link.flags import LinkCommand
+
+    Product = TypeVar("Product")
+
+# A worker costs a few milliseconds, and more as the process grows. These are each worth several times that.
+_SOURCE_BYTES_PER_WORKER = 6000
+_TOKENS_PER_WORKER = 4000
+_TOKENS_PER_BATCH = 3000
+
+_PARSING_SHARE = 0.3  # of a file's time, for the progress bar
+
+
+class Build:
+    """One run of the toolchain. It prints nothing and writes no file; a failure is a BuildError with every message."""
+
+    def __init__(self, request: Request, workers: Workers | None = None, progress: Progress | None = None) -> None:
+        self.request = request
+        self.workers = workers or Workers()
+        self.progress = progress or Progress()
+        self.warnings: list[Diagnostic] = []
+        self.dependencies: dict[Source, list[tuple[str, bool]]] = {}  # (path, is a system header)
+        self.linker_inputs: list[str] = []
+        self.link_map: Callable[[], str] = str
+
+    def executable(self) -> bytes:
+        from .link.flags import InputRequest
+        from .linking import link_files
+
+        command = self.link_command  # first, so that a wrong flag is refused before the long part
+        objects = {source.name: obj for source, obj in self.objects().items()}
+        try:
+            if self.request.link_libc and not command.options.relocatable:
+                command.inputs.append(InputRequest(self._libc()))
+            with tuned_for_building():
+                image, self.link_map = link_files(command, self.warnings, self.linker_inputs, objects)
+        except BuildError as error:
+            raise BuildError(_merge(self.warnings, error.diagnostics)) from None
+        return image
+
+    def objects(self) -> dict[Source, ObjectFile]:
+        return self._translate([source for source in self.request.sources if source.language != HEADER], _Unit.object)
+
+    def assembly(self) -> dict[Source, str]:
+        sources = [source for source in self.request.sources if source.language not in (HEADER, ASSEMBLY)]
+        return self._translate(sources, _Unit.assembly)
+
+    def preprocessed(self) -> dict[Source, str]:
+        return self._translate(self._sources_with_cpp(), _Unit.preprocessed)
+
+    def dumps(self, stage: str) -> dict[Source, str]:
+        """Each C file's "tokens", "ast" or "ir", as text."""
+        return self._translate(self._sources_in_c(), lambda unit: unit.dump(stage))
+
+    def check_syntax(self) -> None:
+        self._translate(self._sources_in_c(), _Unit.check_syntax)
+
+    def files_read(self) -> list[str]:
+        """What no output may overwrite."""
+        headers = [path for dependencies in self.dependencies.values() for path, _ in dependencies]
+        return [*(source.path for source in self.request.sources), *headers, *self.linker_inputs]
+
+    @cached_property
+    def link_command(self) -> LinkCommand:
+        from .link.flags import parse_flags
+
+        return parse_flags(self.request.linker_words)
+
+    @cached_property
+    def headers(self) -> HeaderCache:
+        from .cc.preprocess import HeaderCache
+
+        return HeaderCache()
+
+    @cached_property
+    def assembled_lines(self) -> LineCache:
+        from .asm import LineCache
+
+        return LineCache()
+
+    def _sources_with_cpp(self) -> list[Source]:
+        return [source for source in self.request.sources if source.language != ASSEMBLY]
+
+    def _sources_in_c(self) -> list[Source]:
+        return [source for source in self._sources_with_cpp() if source.language != ASSEMBLY_WITH_CPP]
+
+    def _libc(self) -> str:
+        from .libc_archive import libc_archive
+
+        return libc_archive(workers=self.workers, progress=self.progress)
+
+    def _translate(self, sources: list[Source], step: Callable[[_Unit], Product]) -> dict[Source, Product]:
+        """Take every source through `step`, in parallel, and gather their messages in the order of the sources."""
+        units = [_Unit(self, source, number) for number, source in enumerate(sources)]
+        sizes = [len(unit.data) for unit in units]
+        self.progress.begin([source.name for source in sources], sizes)
+        try:
+            with tuned_for_building():
+                outcomes = self.workers.map(lambda number: units[number].attempt(step), sizes, _SOURCE_BYTES_PER_WORKER)
+        finally:
+            self.progress.end()
+        products = {}
+        for source, (product, diagnostics, dependencies) in zip(sources, outcomes, strict=True):
+            self.warnings += diagnostics
+            self.dependencies[source] = dependencies
+            if product is not None:
+                products[source] = product
+        if len(products) < len(sources):
+            raise BuildError(self.warnings)
+        return products
+
+
+class _Unit:
+    """One source file on its way through the stages, in whichever process has claimed it."""
+
+    def __init__(self, build: Build, source: Source, number: int) -> None:
+        self.build = build
+        self.request = build.request
+        self.number = number
+        self.name = source.name
+        self.language = source.language
+        self.data = read_input(source.path) if source.data is None else source.data
+        self.warnings: list[Diagnostic] = []
+        self.dependencies: list[tuple[str, bool]] = []
+
+    def attempt(
+        self, step: Callable[[_Unit], Product]
+    ) -> tuple[Product | None, list[Diagnostic], list[tuple[str, bool]]]:
+        """The product or None, the messages, and the files that were included."""
+        try:
+            return step(self), self.warnings, self.dependencies
+        except BuildError as error:
+            return None, _merge(self.warnings, error.diagnostics), self.dependencies
+        except Exception as error:
+            error.add_note(f"while building {self.name}")
+            raise
+        finally:
+            self.build.progress.reach(self.number, 1)
+
+    def preprocessed(self) -> str:
+        from .cc.preprocess import preprocess_to_text
+
+        text, self.dependencies = preprocess_to_text(
+            self.name,
+            self.data,
+            self.request.options,
+            self.warnings,
+            self.build.headers,
+            line_markers=self.request.line_markers,
+            assembly=self.language == ASSEMBLY_WITH_CPP,
+            dump_macros=self.request.dump_macros,
+        )
+        return text
+
+    def dump(self, stage: str) -> str:
+        from .cc import emit
+
+        return emit(stage, self.name, self.data, self.request.options, self.warnings, self.build.headers)
+
+    def check_syntax(self) -> bool:
+        self._parse()
+        return True
+
+    def assembly(self) -> str:
+        if self.language == ASSEMBLY_WITH_CPP:
+            return self.preprocessed()
+        return "".join(self._compile_in_batches(lambda text: text))
+
+    def object(self) -> ObjectFile:
+        from .asm import assemble, assemble_piece, join_pieces
+
+        cache, settings = self.build.assembled_lines, self._assembler_settings()
+        warnings = [] if self.request.options.silent else self.warnings
+        if self.language == C:
+            pieces = self._compile_in_batches(lambda text: assemble_piece(text, self.name, cache))
+            return join_pieces(pieces, self.name, self._origin(COMPILED), warnings=warnings, settings=settings)
+        text = self.data.decode("utf-8-sig", "surrogateescape") if self.language == ASSEMBLY else self.preprocessed()
+        origin = self._origin(HAND_WRITTEN)
+        return assemble(text, self.name, origin=origin, warnings=warnings, settings=settings, cache=cache)
+
+    def _origin(self, otherwise: int) -> int:
+        return LIBC if self.request.library_code else otherwise
+
+    def _assembler_settings(self) -> Settings:
+        from .asm import Settings
+
+        request = self.request
+
+        def note_read(path: str) -> bool:
+            self.dependencies.append((path, False))
+            return request.options.may_read is None or request.options.may_read(path)
+
+        return Settings(
+            lines=request.options.lines,
+            intel=request.assembler_intel,
+            darwin=request.darwin,
+            defsyms=request.assembler_symbols,
+            include_dirs=request.assembler_dirs,
+            may_read=note_read,
+        )
+
+    def _parse(self) -> Compilation:
+        from .cc import compile_unit
+
+        compilation = compile_unit(self.name, self.data, self.request.options, self.warnings, self.build.headers)
+        self.dependencies = compilation.dependencies
+        return compilation
+
+    def _compile_in_batches(self, finish: Callable[[str], Product]) -> list[Product]:
+        """Parse here, then let workers take runs of functions through the back end and `finish` their assembly."""
+        compilation = self._parse()
+        batches, weights = _batch(compilation.weights)
+        total = sum(weights)
+
+        def compile_batch(index: int) -> tuple[Product, list[Diagnostic]]:
+            heavier = sum(weight for weight in weights if weight > weights[index])  # those were begun first
+            self.build.progress.reach(self.number, _PARSING_SHARE + (1 - _PARSING_SHARE) * heavier / (total or 1))
+            known = len(self.warnings)
+            try:
+                product = finish("".join(map(compilation.assembly, batches[index])))
+                return product, self.warnings[known:]
+            finally:
+                del self.warnings[known:]
+
+        results = self.build.workers.map(compile_batch, weights, _TOKENS_PER_WORKER)
+        self.warnings += [warning for _, warnings in results for warning in warnings]
+        return [product for product, _ in results]
+
+
+def _batch(weights: list[int]) -> tuple[list[list[int]], list[int]]:
+    """Group neighbouring pieces, whatever the number of workers. Returns the groups and their weights."""
+    batches: list[list[int]] = [[]]
+    totals = [0]
+    for piece, weight in enumerate(weights):
+        if batches[-1] and totals[-1] + weight > _TOKENS_PER_BATCH:
+            batches.append([])
+            totals.append(0)
+        batches[-1].append(piece)
+        totals[-1] += weight
+    return batches, totals
+
+
+def _merge(earlier: list[Diagnostic], raised: list[Diagnostic]) -> list[Diagnostic]:
+    """A stage's BuildError may or may not repeat what that stage had already put on the list."""
+    return [*(diagnostic for diagnostic in earlier if diagnostic not in raised), *raised]

@@ -1,0 +1,61 @@
+"""From a linker command line to the linker's inputs, for the driver and for `tcc-py ld`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+
+from . import files
+from .diagnostics import BuildError, Diagnostic, Location
+from .elf.archive import Archive, read_input
+from .elf.file import foreign_format
+from .elf.model import ObjectFile
+from .link import link_with_map
+from .link.flags import InputRequest, LinkCommand, script_inputs
+
+
+def link_files(
+    command: LinkCommand,
+    warnings: list[Diagnostic],
+    paths: list[str],
+    in_memory: Mapping[str, ObjectFile] | None = None,
+) -> tuple[bytes, Callable[[], str]]:
+    """The output, and a function that makes its map. Adds each file that is read to `paths`.
+
+    `in_memory` holds objects that have just been made, under the names that the command gives them.
+    """
+    inputs: list[ObjectFile | Archive] = []
+    for request in command.inputs:
+        if in_memory and not request.is_library and request.name in in_memory:
+            inputs.append(in_memory[request.name])
+        else:
+            inputs += _open(request, command.library_dirs, paths)
+    known = len(warnings)
+    linked = link_with_map(inputs, command.options, warnings)
+    if command.fatal_warnings and len(warnings) > known:
+        raise BuildError([*warnings[known:], Diagnostic("error", "warnings are errors under --fatal-warnings")])
+    return linked
+
+
+def _open(
+    request: InputRequest, folders: list[str], paths: list[str], within_script: bool = False
+) -> list[ObjectFile | Archive]:
+    """What a file or a library gives the linker."""
+    path = request.name
+    if request.is_library or (within_script and not os.path.exists(path)):
+        path = files.find_library(path if request.is_library else f":{path}", folders)
+    if path in paths and path.endswith(".a") and not request.whole_archive:
+        return []  # the order of archives does not matter, so naming one again adds nothing
+    paths.append(path)
+    data = files.read_input(path)
+    if foreign_format(data) != "a text file":
+        item = read_input(data, path)
+        return [*item.objects()] if request.whole_archive and isinstance(item, Archive) else [item]
+    if within_script:
+        message = "a linker script names this text file, where an object or archive is needed"
+        raise BuildError.at(Location(path), message)
+    items = []
+    for inner in script_inputs(data.decode("utf-8-sig", "surrogateescape"), path):
+        inner.whole_archive = request.whole_archive
+        items += _open(inner, [os.path.dirname(path), *folders], paths, within_script=True)
+    return items

@@ -1,0 +1,34 @@
+"""Fixtures for the whole suite. harness.py has the functions that build and run programs."""
+
+import pytest
+from harness import tcc_py
+
+from tcc_py import cli
+from tcc_py.interpreter import tuned_for_building
+
+
+@pytest.fixture(scope="session")
+def libc():
+    """The path of libc.a. In a checkout, asking for it builds it, on all cores and only if it is out of date."""
+    done = tcc_py("cc", "-print-file-name=libc.a", timeout=None)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty current folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def command(folder, capfd):
+    """`command("cc", "-c", "a.c")` runs tcc-py in this process, in `folder`, and gives (status, stdout, stderr)."""
+
+    def run(*arguments):
+        with tuned_for_building():
+            status = cli.execute([str(argument) for argument in arguments])
+        return status, *capfd.readouterr()
+
+    return run

@@ -1,0 +1,10 @@
+CFLAGS = -std=c11 -g -static -Wall
+OBJECTS = $(patsubst %.c,%.o,$(wildcard *.c))
+
+calc: $(OBJECTS)
+	$(CC) -o $@ $(OBJECTS) $(LDFLAGS)
+
+test: calc
+	sh test.sh
+
+.PHONY: test
