@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from .. import __version__, console, files
 from ..console import UsageError
-from ..diagnostics import BuildError, Diagnostic, Location
-from ..elf.archive import Archive, read_input
-from ..elf.file import foreign_format
-from ..elf.model import ObjectFile
-from ..link import LinkOptions, link_with_map
-from ..link.flags import InputRequest, parse_flags, script_inputs
+from ..diagnostics import Diagnostic
+from ..link import LinkOptions
+from ..link.flags import parse_flags
+from ..linking import link_files
 
 HELP = """\
 usage: tcc-py ld [OPTIONS] FILE...
@@ -53,39 +49,10 @@ def main(arguments: list[str]) -> int:
         raise UsageError("no input files", "'tcc-py ld --help' lists the options")
 
     paths: list[str] = []
-    inputs = [item for request in command.inputs for item in open_input(request, command.library_dirs, paths)]
     warnings: list[Diagnostic] = []
-    image, describe = link_with_map(inputs, command.options, warnings)
-    if warnings and command.fatal_warnings:
-        raise BuildError([*warnings, Diagnostic("error", "warnings are errors under --fatal-warnings")])
+    image, describe = link_files(command, warnings, paths)
     console.report(warnings)
     if command.map_path:
         files.write_output(command.map_path, describe().encode("utf-8", "surrogateescape"), paths)
     files.write_output(command.output or "a.out", image, paths, executable=not command.options.relocatable)
     return 0
-
-
-def open_input(
-    request: InputRequest, folders: list[str], paths: list[str], within_script: bool = False
-) -> list[ObjectFile | Archive]:
-    """What a file or a library gives the linker. Adds each file that it reads to `paths`."""
-    is_searched = request.is_library or (within_script and not os.path.exists(request.name))
-    path = (
-        files.find_library(request.name if request.is_library else f":{request.name}", folders)
-        if is_searched
-        else request.name
-    )
-    paths.append(path)
-    data = files.read_input(path)
-    if foreign_format(data) != "a text file":
-        item = read_input(data, path)
-        return [*item.objects()] if request.whole_archive and isinstance(item, Archive) else [item]
-    if within_script:
-        raise BuildError.at(
-            Location(path), "a linker script names this text file, where an object or archive is needed"
-        )
-    items = []
-    for inner in script_inputs(data.decode("utf-8-sig", "surrogateescape"), path):
-        inner.whole_archive = request.whole_archive
-        items += open_input(inner, [os.path.dirname(path), *folders], paths, within_script=True)
-    return items
