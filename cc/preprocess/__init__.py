@@ -34,7 +34,7 @@ def preprocess(path: str, data: bytes, options: Options, reporter: Reporter, cac
     """Raises BuildError after any error, as parsing what was left would only add confusing ones."""
     preprocessor = Preprocessor(options, reporter, cache)
     texts, positions = preprocessor.run(path, data)
-    texts = final_spellings(texts, positions, reporter)
+    texts = final_spellings(texts, positions, cache.spellings, reporter)
     reporter.check()
     texts.append("")
     positions.append(positions[-1] if positions else 1 << LINE_SHIFT)

@@ -45,7 +45,6 @@ class Preprocessor:
         self._assembly = assembly
         self._depth = 0
         self._includes = 0
-        self._open_call: TokenList | None = None  # a macro call with directives among its arguments
         # The file being read, and the position of its line 0.
         self.header = Header("")
         self._outline: Outline
@@ -65,8 +64,7 @@ class Preprocessor:
         except RecursionError:
             pos = self.reporter.sources.expansions[-1][1] if self.reporter.sources.expansions else 0
             raise self.reporter.fatal(pos, "macros or #if operands are nested too deeply") from None
-        if self._open_call:
-            self.expander.report_open_call(self._open_call)
+        self.expander.end_text()
         return self.output.finish()
 
     def _read_command_line(self) -> None:
@@ -100,10 +98,7 @@ class Preprocessor:
         return item.tokens(self._outline.file, self._base)
 
     def _text(self, item: Item) -> None:
-        texts, positions = self._tokens(item)
-        if self._open_call:
-            texts, positions = self._open_call[0] + texts, self._open_call[1] + positions
-        self._open_call = self.expander.expand_text(texts, positions, self.output)
+        self.expander.expand_text(*self._tokens(item), self.output)
 
     def _unknown(self, item: Item) -> None:
         near = nearest(item.name, [name for name in _HANDLERS if name is not TEXT])
@@ -238,13 +233,7 @@ class Preprocessor:
     def _embed(self, item: Item) -> None:
         from .embed import embed
 
-        self._emit(*embed(self, self._tokens(item), self._pos(item)))
-
-    def _emit(self, texts: list[str], positions: list[int]) -> None:
-        if self._open_call:
-            self._open_call = self._open_call[0] + texts, self._open_call[1] + positions
-        else:
-            self.output.add(texts, positions)
+        self.expander.expand_text(*embed(self, self._tokens(item), self._pos(item)), self.output)
 
     # Line numbers.
 
@@ -286,7 +275,7 @@ class Preprocessor:
 
     def _pragma(self, item: Item) -> None:
         texts = self.pragmas.run(self._tokens(item)[0], self._pos(item))
-        self._emit(texts, [self._pos(item)] * len(texts))
+        self.output.add(texts, [self._pos(item)] * len(texts))
 
     def _error(self, item: Item) -> None:
         self.reporter.error(self._pos(item), f"#error {spell(self._tokens(item)[0])}".rstrip())

@@ -15,11 +15,12 @@ from itertools import compress, count
 
 from ..source import LINE_SHIFT, Reporter
 from ..source.positions import FROM_MACRO, INDEX_MASK
-from .macros import COMMA, EXPANDED, LITERAL, OPTIONAL, RAW, Macro, Step
+from .macros import COMMA, EXPANDED, LITERAL, RAW, Macro, Step
 from .outline import TokenList
 
 PAINT = "\n"
 MARKS = " " + PAINT  # what a spelling may carry besides the token
+PRAGMA = "#pragma "  # starts the single token that stands for a pragma in the output
 
 # Expansion may handle this many tokens in a translation unit, and so many more for each token of its text.
 GROWTH_LIMIT = 10_000_000
@@ -64,7 +65,9 @@ class Expander:
         self._names = self.macros.keys()
         self._expansions = reporter.sources.expansions
         self._active: set[Macro] = set()
-        self._pragmas_wait = False
+        self._pragmas_wait = False  # _Pragma takes effect only as it reaches the output
+        self._open_call: TokenList | None = None  # one with directives among its arguments
+        self._open_depth = 0  # how many of its parentheses are open
         self._serial = FROM_MACRO  # the next free index for positions, and so also a measure of the work done
         self._limit = FROM_MACRO + GROWTH_LIMIT
 
@@ -75,14 +78,25 @@ class Expander:
         if name in self.macros:
             del self.macros[name], self.macros[" " + name]
 
-    def expand_text(self, texts: list[str], positions: list[int], output: Output) -> TokenList | None:
-        """Expands a run of the program's text. Returns a call that is still open, which later text must finish."""
+    def expand_text(self, texts: list[str], positions: list[int], output: Output) -> None:
+        """Expands a run of the program's text. A call that is still open at its end waits for the next run."""
         self._limit = min(self._limit + GROWTH_PER_TOKEN * len(texts), INDEX_MASK - GROWTH_LIMIT)
+        if call := self._open_call:
+            call[0].extend(texts)
+            call[1].extend(positions)
+            if _closing(self._open_depth, texts, 0) < 0:
+                self._open_depth += _depth(texts)
+                return
+            (texts, positions), self._open_call = call, None
         tail = self._expand(texts, positions, output)
         if tail and len(tail[0]) == 1:
             output.add(*tail)
-            return None
-        return tail
+        elif tail:
+            self._open_call, self._open_depth = tail, _depth(tail[0])
+
+    def end_text(self) -> None:
+        if self._open_call:
+            self._report_open_call(self._open_call)
 
     def expand_all(self, texts: list[str], positions: list[int]) -> TokenList:
         """Expands an argument or a directive's operands, which nothing can follow."""
@@ -90,12 +104,12 @@ class Expander:
         waited, self._pragmas_wait = self._pragmas_wait, True
         if tail := self._expand(texts, positions, output):
             if len(tail[0]) > 1:
-                self.report_open_call(tail)
+                self._report_open_call(tail)
             output.add(tail[0][:1], tail[1][:1])
         self._pragmas_wait = waited
         return output.finish()
 
-    def report_open_call(self, call: TokenList) -> None:
+    def _report_open_call(self, call: TokenList) -> None:
         self.reporter.error(call[1][0], f"unterminated argument list invoking macro '{call[0][0].lstrip(' ')}'")
 
     def _expand(self, texts: list[str], positions: list[int], output: Output) -> TokenList | None:
@@ -164,15 +178,21 @@ class Expander:
         self, macro: Macro, spaced: bool, pos: int, arguments: list[TokenList], output: Output
     ) -> TokenList | None:
         """Adds the rescanned replacement of one use of a macro to `output`. Returns as `_expand` does."""
+        steps = macro.compile() if macro.steps is None else macro.steps
+        base = pos & ~INDEX_MASK | self._serial
+        self._expansions.append((self._serial, pos, macro))
+        self._spend(macro.size + _COST_OF_EXPANSION, pos)
         if macro.compute:
             texts = macro.compute(*(arguments[0] if arguments else ([], [])), pos)
-            positions = [pos] * len(texts)
+            positions = [base] * len(texts)
         else:
-            steps = macro.compile() if macro.steps is None else macro.steps
-            base = pos & ~INDEX_MASK | self._serial
-            self._expansions.append((self._serial, pos, macro))
-            self._spend(macro.size + _COST_OF_EXPANSION, pos)
-            texts, positions = self._substitute(macro, steps, arguments, {}, base)
+            expanded: dict[int, TokenList] = {}
+            if (
+                macro.steps_if_empty
+                and not self._expand_argument(arguments, len(macro.parameters or ()) - 1, expanded)[0]
+            ):
+                steps = macro.steps_if_empty
+            texts, positions = self._substitute(macro, steps, arguments, expanded, base)
         if not texts:
             if spaced:
                 output.gaps.append(len(output.texts))
@@ -243,11 +263,7 @@ class Expander:
             if last == len(arguments) or (self._gnu and last == 0 and not arguments[0][0]):
                 return [], []
             return [",", *arguments[last][0]], [base + step.index, *arguments[last][1]]
-        if step.kind == OPTIONAL and not (expanded.get(last) or self._expand_argument(arguments, last, expanded))[0]:
-            return [], []
-        texts, positions = self._substitute(macro, step.steps, arguments, expanded, base)
-        if step.kind == OPTIONAL:
-            return texts, positions
+        texts = self._substitute(macro, step.steps, arguments, expanded, base)[0]
         self._spend(sum(map(len, texts)), base)
         return [stringify(texts)], [base + step.index]
 
@@ -314,9 +330,18 @@ def _split_arguments(macro: Macro, texts: list[str], positions: list[int], start
 
 def _end_of_call(tail: list[str], texts: list[str], start: int) -> int:
     """Where in `texts` the call that `tail` began ends: at `start` if it is no call, and -1 if the tokens run out."""
-    depth = sum(_NESTING.get(text, 0) for text in tail)
+    depth = _depth(tail)
     if not depth and start < len(texts) and texts[start] not in _OPEN:
-        return start
+        return start + (tail[0].lstrip(" ") == "defined")
+    return _closing(depth, texts, start)
+
+
+def _depth(texts: list[str]) -> int:
+    return sum(_NESTING.get(text, 0) for text in texts)
+
+
+def _closing(depth: int, texts: list[str], start: int) -> int:
+    """The index after the parenthesis that leaves none open, or -1."""
     for index in range(start, len(texts)):
         depth += _NESTING.get(texts[index], 0)
         if not depth:

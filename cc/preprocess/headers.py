@@ -10,6 +10,7 @@ from ..options import Options
 from ..source.text import SourceFile
 from .macros import Macro
 from .outline import Outline
+from .spellings import Spellings
 
 _CPLUSPLUS_HEADERS = "iostream vector string map algorithm cstdio cstdlib cstring cmath memory bits/stdc++.h"
 _WINDOWS_HEADERS = "windows.h conio.h dos.h io.h direct.h process.h tchar.h winsock2.h"
@@ -22,6 +23,7 @@ class HeaderCache:
         self.is_file: dict[str, bool] = {}
         self.outlines: dict[tuple[object, ...], Outline] = {}
         self.predefined: dict[tuple[object, ...], dict[str, Macro]] = {}
+        self.spellings = Spellings()
 
 
 class Header:

@@ -16,8 +16,7 @@ LITERAL = 0  # tokens of the body [the tokens]
 EXPANDED = 1  # an argument, after its own expansion [its index]
 RAW = 2  # an argument as it was written, as an operand of ## [its index]
 STRING = 3  # the spelling of what other steps make, as by # [the steps]
-OPTIONAL = 4  # __VA_OPT__ [the steps]
-COMMA = 5  # GNU's `, ## __VA_ARGS__`, where the comma goes if the arguments are absent
+COMMA = 4  # GNU's `, ## __VA_ARGS__`, where the comma goes if the arguments are absent
 
 _PASTE = ("##", "%:%:")
 _STRINGIFY = ("#", "%:")
@@ -44,7 +43,7 @@ class Step:
 class Macro(Definition):
     """Never changed by use, so translation units can share it."""
 
-    __slots__ = ("body", "body_index", "compute", "parameters", "size", "steps", "variadic")
+    __slots__ = ("body", "body_index", "compute", "parameters", "size", "steps", "steps_if_empty", "variadic")
 
     def __init__(self, name: str, file: SourceFile, line: int, body: str, parameters: list[str] | None = None) -> None:
         self.name = name
@@ -55,6 +54,7 @@ class Macro(Definition):
         self.parameters = parameters
         self.variadic = False
         self.steps: list[Step] | None = None
+        self.steps_if_empty: list[Step] | None = None  # with __VA_OPT__, the steps for no variable arguments
         self.size = 0  # of the #define line in tokens, once it is compiled
         # Stands for the body of a built-in macro. It takes the argument, unexpanded, and the position of the use.
         self.compute: Callable[[list[str], list[int], int], list[str]] | None = None
@@ -62,7 +62,9 @@ class Macro(Definition):
     def compile(self, lenient: bool = False) -> list[Step]:
         tokens = self.file.tokenize(self.body)
         self.size = self.body_index + len(tokens)
-        self.steps = _Compiler(self, tokens, lenient).steps(0, len(tokens))
+        if self.variadic and "__VA_OPT__" in self.body:
+            self.steps_if_empty = _Compiler(self, tokens, lenient, False).steps(0, len(tokens))
+        self.steps = _Compiler(self, tokens, lenient, True).steps(0, len(tokens))
         return self.steps
 
     def signature(self) -> str:
@@ -104,11 +106,13 @@ def _read_parameters(macro: Macro, tokens: list[str]) -> None:
     if tokens == [")"]:
         return
     tokens = [*tokens, "", ""]
+    seen = set()
     index = 0
     while True:
         name = tokens[index]
-        if name in names:
+        if name in seen:
             raise MacroError(f"duplicate macro parameter '{name}'", first + index)
+        seen.add(name)
         if is_name(name) and name != "__VA_ARGS__":
             index += 1
         elif name != "...":
@@ -126,12 +130,13 @@ def _read_parameters(macro: Macro, tokens: list[str]) -> None:
 
 
 class _Compiler:
-    def __init__(self, macro: Macro, tokens: list[str], lenient: bool) -> None:
+    def __init__(self, macro: Macro, tokens: list[str], lenient: bool, keeps_optional: bool) -> None:
         self.macro = macro
         self.tokens = tokens
         self.words = [token.lstrip(" ") for token in tokens]
         self.arguments = {name: index for index, name in enumerate(macro.parameters or ())}
         self.lenient = lenient
+        self.keeps_optional = keeps_optional  # what __VA_OPT__ encloses
 
     def steps(self, index: int, end: int) -> list[Step]:
         steps: list[Step] = []
@@ -149,11 +154,11 @@ class _Compiler:
             step = Step(LITERAL, self.macro.body_index + index, self.tokens[index][0] == " ", pasted)
             pasted = False
             if self._is_operand(index):
-                index = self._operand(step, index, RAW if step.pasted else EXPANDED)
-            elif word in _STRINGIFY and self._stringifies(index, end):
+                index = self._operand(steps, step, index, RAW if step.pasted else EXPANDED)
+                continue
+            if word in _STRINGIFY and self._stringifies(index, end):
                 step.kind = STRING
-                step.steps = [Step(RAW, step.index, False, False)]
-                index = self._operand(step.steps[0], index + 1, RAW)
+                index = self._operand(step.steps, Step(RAW, step.index, False, False), index + 1, RAW)
             elif word == "," and self._is_optional_comma(index, end):
                 step.kind = COMMA
                 index += 3
@@ -191,8 +196,9 @@ class _Compiler:
             and self.arguments.get(self.words[index + 2]) == len(self.arguments) - 1
         )
 
-    def _operand(self, step: Step, index: int, kind: int) -> int:
-        """Makes `step` stand for the parameter or __VA_OPT__ at `index`. Returns the index that follows."""
+    def _operand(self, steps: list[Step], step: Step, index: int, kind: int) -> int:
+        """Adds `step` to `steps`, for the parameter or __VA_OPT__ at `index`. Returns the index that follows."""
+        steps.append(step)
         if self.words[index] in self.arguments:
             step.kind = kind
             step.argument = self.arguments[self.words[index]]
@@ -205,8 +211,12 @@ class _Compiler:
                 raise self._error("__VA_OPT__ may not appear in a __VA_OPT__", end)
             depth += (self.words[end] == "(") - (self.words[end] == ")")
             if not depth:
-                step.kind = OPTIONAL
-                step.steps = self.steps(index + 2, end)
+                # The content is pasted between two empty steps, which take its place as operands of ##.
+                step.kind = LITERAL
+                content = self.steps(index + 2, end)
+                if content and self.keeps_optional:
+                    content[0].pasted = True
+                    steps += [*content, Step(LITERAL, step.index, False, True)]
                 return end + 1
         raise self._error("unterminated __VA_OPT__", index)
 

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from .expand import MARKS, spell
+from .expand import MARKS, PRAGMA, spell
 from .macros import Macro
 
 if TYPE_CHECKING:
     from .directives import Preprocessor
 
-PRAGMA = "#pragma "  # starts the single token that stands for a pragma in the output
 _FOR_THE_PARSER = ("pack", "weak")
 _WITHOUT_EFFECT = ("STDC", "GCC", "region", "endregion")
 

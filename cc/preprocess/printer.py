@@ -7,8 +7,7 @@ from functools import lru_cache
 from ..source import LINE_SHIFT
 from ..source.text import tokenize
 from .directives import ENTER, Preprocessor
-from .expand import MARKS, PAINT, quote
-from .pragmas import PRAGMA
+from .expand import MARKS, PAINT, PRAGMA, quote
 
 _MAX_BLANK_LINES = 8  # more are replaced by a line marker
 

@@ -8,8 +8,7 @@ from itertools import compress, count
 from tcc_py.diagnostics import describe_character
 
 from ..source import LINE_SHIFT, Reporter
-from .expand import MARKS
-from .pragmas import PRAGMA
+from .expand import MARKS, PRAGMA
 
 _DIGRAPHS = {"<:": "[", ":>": "]", "<%": "{", "%>": "}", "%:": "#", "%:%:": "##"}
 _NOT_C = {"#", "##", "@", "`", "\\", '"', "'"}
@@ -17,7 +16,7 @@ _NOT_C = {"#", "##", "@", "`", "\\", '"', "'"}
 _LOOKALIKE_RANGES = ((0xFF00, 0xFF20), (0xFF3B, 0xFF3E), (0xFF5B, 0xFF65))
 
 
-class _Spellings(dict[str, str]):
+class Spellings(dict[str, str]):
     """Works out each distinct spelling once."""
 
     def __init__(self) -> None:
@@ -35,8 +34,7 @@ class _Spellings(dict[str, str]):
         return text
 
 
-def final_spellings(texts: list[str], positions: list[int], reporter: Reporter) -> list[str]:
-    spellings = _Spellings()
+def final_spellings(texts: list[str], positions: list[int], spellings: Spellings, reporter: Reporter) -> list[str]:
     result = list(map(spellings.__getitem__, texts))
     if spellings.strays:
         last_line = 0

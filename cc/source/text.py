@@ -16,18 +16,22 @@ from itertools import accumulate, islice, repeat
 from tcc_py.diagnostics import Location
 
 # Written as complements, so that they take in all non-ASCII characters; those are judged after preprocessing.
-NAME = r"[^\0-#%-@\[-^`{-\x7f][^\0-#%-/:-@\[-^`{-\x7f]*+"
-_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
-_CHARACTER_TAIL = r"[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"
+_NO_NAME_START = r"\0-#%-@\[-^`{-\x7f"
+_NAME_TAIL = r"[^\0-#%-/:-@\[-^`{-\x7f]*+"
+NAME = f"[^{_NO_NAME_START}]{_NAME_TAIL}"
+# The look-behinds, here and below, keep a failed match from being tried again further along the same line.
+_STRING = r'"(?<!\\")[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+_CHARACTER_TAIL = r"(?<!\\')[^'\\\n]*+(?:\\.[^'\\\n]*+)*+'"
 TOKEN = (
     r"[(),;{}\[\]~?]"
-    rf"|(?![uUL]8?[\"']){NAME}"
+    rf"|[^{_NO_NAME_START}uUL]{_NAME_TAIL}"  # u, U and L may also be prefixes, so such names come after the literals
     r"|\.?[0-9](?:[eEpP][-+]|'?[\w$]|\.)*+"
     r"|->|\+\+|--|&&|\|\||<<=?|>>=?|[-+*/%&|^<>=!]=|\#\#|\.\.\.|<[:%]|[:%]>|%:(?:%:)?"
     rf"|(?:u8|[uUL])?(?:{_STRING}|'{_CHARACTER_TAIL})"
-    r"|[^ \n]"
+    rf"|[uUL]{_NAME_TAIL}|[^ \n]"
 )
-tokenize: Callable[[str], list[str]] = re.compile(rf"(?: (?= ))*+( ?(?:{TOKEN}))").findall
+_SPARE_SPACES = r"(?<! )(?: (?= ))*+"
+tokenize: Callable[[str], list[str]] = re.compile(rf"{_SPARE_SPACES}( ?(?:{TOKEN}))").findall
 
 # A quote between hexadecimal digits is a digit separator, unless it opens a constant as in `case'a'`.
 _split_at_comments_and_literals = re.compile(
@@ -48,7 +52,7 @@ class SourceFile:
         self.path = path
         self.is_system = is_system
         # In assembly, `$NAME` is a dollar sign and a name.
-        self.tokenize = re.compile(rf" *?( ?(?:\$|{TOKEN}))").findall if assembly else tokenize
+        self.tokenize = re.compile(rf"{_SPARE_SPACES}( ?(?:\$|{TOKEN}))").findall if assembly else tokenize
         text = data.decode("utf-8-sig", "surrogateescape")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")

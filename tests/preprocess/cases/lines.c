@@ -15,3 +15,4 @@ __LINE__
 __LINE__ __FILE__
 # 7 "marker.c"
 __LINE__ __FILE__
+.__LINE__.

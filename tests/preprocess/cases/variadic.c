@@ -15,3 +15,5 @@ opt(1) opt(1,) opt(1, nothing) opt(1, 2, 3)
 opt_paste(x) opt_paste(x, 1)
 opt_string() opt_string(1, 2)
 count(a) count(a, b) count(a, b, c)
+#define edges(x, ...) a ## __VA_OPT__(x b x) ## c
+edges(,) edges(, 1) edges(x, 1)
