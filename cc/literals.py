@@ -8,6 +8,7 @@ from collections.abc import Callable
 Warn = Callable[[str, str], None]  # takes the warning's option and its message
 
 ELEMENT_SIZE = {"": 1, "u8": 1, "u": 2, "U": 4, "L": 4}  # by prefix
+SHIFT_JIS_ADVICE = "a Shift-JIS character here ends in a backslash byte, which starts an escape; save the file as UTF-8"
 _ENCODINGS = {1: "utf-8", 2: "utf-16-le", 4: "utf-32-le"}
 _SIMPLE_ESCAPES = dict(zip("abefnrtvE\\'\"?", "\a\b\x1b\f\n\r\t\v\x1b\\'\"?", strict=True))
 _ESCAPE = r"(?s)\\([0-7]{1,3}|x[0-9a-fA-F]*|u[0-9a-fA-F]{0,4}|U[0-9a-fA-F]{0,8}|.)"
@@ -22,6 +23,11 @@ _SUFFIXES = {
 
 class LiteralError(Exception):
     """A literal is malformed. The only argument is the message."""
+
+
+def has_shift_jis_backslash(text: str) -> bool:
+    """Whether a backslash follows a byte that can start a Shift-JIS character, and is no letter in Latin-1."""
+    return re.search(r"[\x81-\x9f\udc81-\udc9f]\\", text) is not None
 
 
 def is_floating(text: str) -> bool:
@@ -81,6 +87,8 @@ def string_literal(texts: list[str], warn: Warn) -> tuple[bytes, str]:
 def _encode(body: str, size: int, warn: Warn) -> bytes:
     if "\\" not in body:
         return _encode_characters(body, size)
+    if not body.isascii() and has_shift_jis_backslash(body):
+        warn("", SHIFT_JIS_ADVICE)
     pieces = re.split(_ESCAPE, body)
     return b"".join(
         [

@@ -7,6 +7,7 @@ from itertools import compress, count
 
 from tcc_py.diagnostics import describe_character
 
+from ..literals import SHIFT_JIS_ADVICE, has_shift_jis_backslash
 from ..source import LINE_SHIFT, Reporter
 from .expand import MARKS, PRAGMA
 
@@ -56,7 +57,8 @@ def _may_be_in_name(character: str) -> bool:
 
 def _report_stray(text: str, offset: int, pos: int, reporter: Reporter) -> None:
     if text in "\"'":
-        reporter.error(pos, f"missing terminating {text} character", end=pos + (1 << LINE_SHIFT))
+        notes = [SHIFT_JIS_ADVICE] if has_shift_jis_backslash(reporter.sources.written_line(pos)) else []
+        reporter.error(pos, f"missing terminating {text} character", *notes, end=pos + (1 << LINE_SHIFT))
         return
     name, advice = describe_character(text[offset])
     if text == "#":

@@ -58,6 +58,9 @@ class SourceFile:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         if trigraphs and "??" in text:
             text = re.sub(r"\?\?([=/'()!<>-])", lambda match: _TRIGRAPHS[match[1]], text)
+        if not text.isascii():
+            # In Shift-JIS, some characters end in a backslash. At the end of a comment, it must not take the next line.
+            text = re.sub(r"\\(?<=[^\0-\x7f]\\)(?=[ \t]*\n)", _drop_if_in_foreign_comment, text)
         self.text = text
         # These two are filled in by `code`.
         self.open_comment: Location | None = None  # the start of a comment that never ends
@@ -91,6 +94,12 @@ class SourceFile:
     @cached_property
     def _columns(self) -> _Columns:
         return _Columns(self.text, self.lines)
+
+
+def _drop_if_in_foreign_comment(backslash: re.Match[str]) -> str:
+    text, end = backslash.string, backslash.start()
+    comment = text[text.rfind("\n", 0, end) + 1 : end].partition("//")[2]
+    return "" if any("\udc80" <= character <= "\udcff" for character in comment) else backslash[0]
 
 
 def _universal_character(match: re.Match[str]) -> str:

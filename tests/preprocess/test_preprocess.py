@@ -80,6 +80,14 @@ def test_other_encodings_pass_through(encoding):
     assert [text.encode("utf-8", "surrogateescape") for text in tokens.texts] == [literal, b""]
 
 
+def test_shift_jis_characters_that_end_in_a_backslash():
+    assert tokens_of("a // 可能\r\nb // 表\nc".encode("shift_jis"))[0].texts == ["a", "b", "c", ""]
+    assert tokens_of("a // 表\\\nb".encode())[0].texts == ["a", ""]
+    with pytest.raises(BuildError) as failure:
+        tokens_of('puts("可能");'.encode("shift_jis"))
+    assert "Shift-JIS" in render(failure.value.diagnostics[0])
+
+
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
 def test_utf16_is_named(encoding):
     with pytest.raises(BuildError, match="UTF-16"):
