@@ -24,6 +24,7 @@ PAGE = ROOT / "docs" / "performance.md"
 
 def main() -> int:
     arguments = _parse_arguments()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed tcc-py is byte-compiled
     WORK.mkdir(parents=True, exist_ok=True)
     measure([TCC_PY, "cc", "-print-file-name=libc.a"])  # in a checkout this builds it, which must not be timed
 

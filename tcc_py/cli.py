@@ -120,7 +120,7 @@ def run_command(name: str, arguments: list[str]) -> int:
 def _unknown_command(name: str) -> UsageError:
     from .diagnostics import nearest
 
-    if os.path.isfile(name) or name.startswith("-") or name in ("gcc", "clang"):
+    if "." in name or name.startswith("-") or name in ("gcc", "clang"):
         hint = "'tcc-py build FILE' builds, 'tcc-py run FILE' also runs, and 'tcc-py cc' takes gcc's flags"
     elif near := nearest(name, COMMANDS):
         hint = f"did you mean '{near}'?"

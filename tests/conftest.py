@@ -1,10 +1,15 @@
 """Fixtures for the whole suite. harness.py has the functions that build and run programs."""
 
+import os
+
 import pytest
 from harness import tcc_py
 
 from tcc_py import cli
 from tcc_py.interpreter import tuned_for_building
+
+# Hundreds of tests start tcc-py afresh, and without cached bytecode each would spend most of its time compiling Python.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")
