@@ -1,0 +1,1 @@
+"""The Linux kernel that an emulated program talks to. Start reading at kernel.py."""

@@ -1,0 +1,65 @@
+"""`ioctl`, which is nearly always about a terminal."""
+
+from __future__ import annotations
+
+import os
+from struct import pack
+
+from .. import abi
+from ..abi import Errno
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..abi import Address, Fd, Int
+    from ..descriptors import OpenFile
+    from ..process import Thread
+
+TCGETS, TCSETS, TCSETSW, TCSETSF = range(0x5401, 0x5405)
+TCSBRK, TCXONC, TCFLSH, TIOCSCTTY, TIOCGPGRP, TIOCSPGRP = 0x5409, 0x540A, 0x540B, 0x540E, 0x540F, 0x5410
+TIOCGWINSZ, TIOCSWINSZ, FIONREAD, FIONBIO, TIOCGSID = 0x5413, 0x5414, 0x541B, 0x5421, 0x5429
+FIONCLEX, FIOCLEX = 0x5450, 0x5451
+_TERMIOS_SIZE = 36
+
+
+def sys_ioctl(thread: Thread, fd: Fd, request: Int, argument: Address) -> int:
+    file, memory = thread.files[fd], thread.memory
+    if request in (FIOCLEX, FIONCLEX):
+        (thread.files.close_on_exec.add if request == FIOCLEX else thread.files.close_on_exec.discard)(fd)
+    elif request == FIONBIO:
+        file.flags = file.flags & ~abi.O_NONBLOCK | (abi.O_NONBLOCK if memory.read_number(argument, 4) else 0)
+    elif request == FIONREAD:
+        from ..host_terminal import unread_size
+
+        memory.write_number(argument, thread.ask(unread_size, file.fd), 4)
+    elif file.terminal:
+        _control_terminal(thread, file, request, argument)
+    else:
+        raise Errno("ENOTTY")
+    return 0
+
+
+def _control_terminal(thread: Thread, file: OpenFile, request: int, argument: int) -> None:
+    """Job control stays inside the emulator: to the host's terminal it is all one job."""
+    from .. import host_terminal
+
+    kernel, memory, ask = thread.kernel, thread.memory, thread.ask
+    if request == TCGETS:
+        memory.write(argument, ask(host_terminal.get_modes, file.fd))
+    elif request in (TCSETS, TCSETSW, TCSETSF):
+        ask(host_terminal.set_modes, file.fd, request - TCSETS, memory.read(argument, _TERMIOS_SIZE))
+    elif request == TIOCGWINSZ:
+        columns, rows = ask(os.get_terminal_size, file.fd)
+        memory.write(argument, pack("<4H", rows, columns, 0, 0))
+    elif request == TIOCSWINSZ:
+        ask(host_terminal.set_size, file.fd, memory.read_number(argument, 2), memory.read_number(argument + 2, 2))
+    elif request == TCFLSH and argument < 3:
+        ask(host_terminal.discard, file.fd, argument)
+    elif request in (TIOCGPGRP, TIOCGSID):
+        memory.write_number(argument, kernel.foreground_group if request == TIOCGPGRP else kernel.first_pid, 4)
+    elif request == TIOCSPGRP:
+        group = memory.read_number(argument, 4)
+        if all(process.group != group for process in kernel.processes.values()):
+            raise Errno("EPERM")
+        kernel.foreground_group = group
+    elif request not in (TCSBRK, TCXONC, TIOCSCTTY):  # output is written at once, so there is none to wait for or hold
+        raise Errno("ENOTTY")

@@ -1,0 +1,112 @@
+"""From a system call's number to its function, and from what that does to the program's registers.
+
+To add a call, write `sys_NAME` in one of the modules in calls/. It takes the thread and then the call's arguments,
+annotated with the kinds at the end of abi.py. It returns the result, or None if it has set the registers itself. It
+fails by raising Errno or letting the host's OSError through, and waits by raising Blocked.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+
+from ..machine import registers as r
+from ..machine.memory import BadAddress
+from . import abi, host
+from .abi import Errno
+from .paths import Refused
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .process import Thread
+
+# Imported in this order, as far as is needed to find a call.
+FAMILIES = (
+    "basic", "memory", "files", "terminals", "folders", "signals", "clocks", "system",
+    "processes", "threads", "polling", "locks", "sockets",
+)  # fmt: skip
+ENTRY_REGISTERS = r.RAX, r.RDI, r.RSI, r.RDX, r.R10, r.R8, r.R9, r.RIP, r.RFLAGS
+_NARROW = "Int", "Fd", "DirFd", "Signal", "Mode", "OpenFlags", "Protection", "MapFlags"
+
+# C libraries look for these unasked, and do well without them.
+_OPTIONAL_CALLS = "rseq", "clone3", "membarrier", "openat2", "copy_file_range"
+_OPTIONAL_FILES = "/etc/", "/proc/", "/sys/", "/usr/lib/locale/", "/usr/share/locale/", "/var/run/nscd/", "/dev/log"
+
+
+class Definition:
+    """`parameters` are (name, kind) pairs. A call that is not emulated has none, and no function."""
+
+    def __init__(self, name: str, function: Callable[..., int | None] | None) -> None:
+        self.name = name
+        self.function = function
+        self.parameters: list[tuple[str, str]] = list(function.__annotations__.items())[1:-1] if function else []
+        # A value is cut to its width and given its sign by `(value & mask ^ sign) - sign`.
+        self.conversions = [
+            ((1 << 32) - 1, 1 << 31) if kind in _NARROW else (-1, 1 << 63 if kind == "Long" else 0)
+            for _, kind in self.parameters
+        ]
+
+
+@cache
+def definition(number: int) -> Definition:
+    name = abi.CALL_NAMES.get(number, "")
+    for family in FAMILIES if name and name not in _OPTIONAL_CALLS else ():
+        if function := getattr(import_module(f".calls.{family}", __package__), f"sys_{name}", None):
+            return Definition(name, function)
+    return Definition(name or f"syscall_{number}", None)
+
+
+class Call:
+    """One system call. The class attributes are its progress, for a call that has had to wait."""
+
+    tries = 0
+    done = 0
+    deadline: int | None = None
+    futex: tuple[object, int] | None = None
+    futex_bits = 0
+
+    def __init__(self, registers: tuple[int, ...]) -> None:
+        self.number = registers[0] & 0xFFFF_FFFF
+        self.definition = definition(self.number)
+        self.registers = registers[1:7]  # all six, as they were
+        self.next_address, self.flags = registers[7:]
+        self.arguments = [
+            (value & mask ^ sign) - sign
+            for value, (mask, sign) in zip(self.registers, self.definition.conversions, strict=False)
+        ]
+
+
+def attempt(thread: Thread, call: Call) -> int | None:
+    """The call's result or -errno. Raises Blocked if it must wait."""
+    function, name = call.definition.function, call.definition.name
+    call.tries += 1
+    if function is None:
+        if name not in _OPTIONAL_CALLS:
+            thread.kernel.warn_once(name, f"system call {call.number} ({name}) is not emulated; it fails with ENOSYS")
+        return -abi.ERRORS["ENOSYS"]
+    try:
+        return function(thread, *call.arguments)
+    except Refused as refusal:
+        if refusal.read_only or not refusal.path.startswith(_OPTIONAL_FILES) or refusal.path == "/etc/passwd":
+            explain_refusal(thread, refusal)
+        return -refusal.number
+    except Errno as error:
+        return -error.number
+    except OSError as error:
+        return -host.error_number(error)
+    except BadAddress:
+        return -abi.ERRORS["EFAULT"]
+    except MemoryError:
+        return -abi.ERRORS["ENOMEM"]
+    except OverflowError:  # too large for the host's own call
+        return -abi.ERRORS["EINVAL"]
+
+
+def explain_refusal(thread: Thread, refusal: Refused) -> None:
+    if refusal.read_only:
+        thread.kernel.warn_once("read-only", f"the program may not change {refusal.path!r}: it is read-only here")
+    else:
+        message = f"the program may not use {refusal.path!r}: it is confined to the current folder"
+        thread.kernel.warn_once("files", message, "grant a folder with --dir FOLDER, or use 'tcc-py run'")

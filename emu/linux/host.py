@@ -1,0 +1,227 @@
+"""The host's files and terminals, in Linux's numbers. Linux and macOS differ only here and in the other host_ modules.
+
+The kernel calls nothing in these modules, or in `os` and `time`, directly. It goes through `kernel.ask`, as in
+`ask(os.mkdir, path, mode)`, and what goes in and out is plain data. So a run can be recorded and played back by
+replacing that one function.
+"""
+
+from __future__ import annotations
+
+import errno
+import os
+import select
+import stat
+import sys
+
+from . import abi
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Protocol, TypeVar, TypeVarTuple
+
+    _Arguments = TypeVarTuple("_Arguments")
+    _Answer = TypeVar("_Answer")
+    from collections.abc import Callable
+
+    class Ask(Protocol):
+        def __call__(self, function: Callable[[*_Arguments], _Answer], /, *arguments: *_Arguments) -> _Answer: ...
+
+
+class Numbering:
+    """Linux's numbers for some names, against those that a module of the host's Python gives the same names."""
+
+    def __init__(self, module: object, linux: Mapping[str, int]) -> None:
+        self.to_host: dict[int, int] = {n: getattr(module, name) for name, n in linux.items() if hasattr(module, name)}
+        self.to_linux = {getattr(module, name): n for name, n in linux.items() if hasattr(module, name)}
+
+    def flags_to_host(self, flags: int) -> int:
+        return _convert_flags(flags, self.to_host)
+
+    def flags_to_linux(self, flags: int) -> int:
+        return _convert_flags(flags, self.to_linux)
+
+
+def _convert_flags(flags: int, table: dict[int, int]) -> int:
+    result = 0
+    for bits, converted in table.items():
+        if bits and flags & bits == bits:
+            result |= converted
+    return result
+
+
+def names_in_abi(names: str) -> dict[str, int]:
+    return {name: getattr(abi, name) for name in names.split()}
+
+
+ERROR_NUMBERS = abi.ERRORS | {"ENOTSUP": abi.ERRORS["EOPNOTSUPP"]}  # one error on Linux, two on macOS
+OPEN_FLAGS = names_in_abi("O_WRONLY O_RDWR O_CREAT O_EXCL O_TRUNC O_APPEND O_NONBLOCK O_SYNC O_DIRECTORY")
+errors = Numbering(errno, ERROR_NUMBERS)
+open_flags = Numbering(os, OPEN_FLAGS)
+poll_events = Numbering(select, names_in_abi("POLLIN POLLPRI POLLOUT POLLERR POLLHUP POLLNVAL"))
+
+
+def error_number(error: OSError) -> int:
+    return errors.to_linux.get(error.errno or 0, abi.ERRORS["EIO"])
+
+
+def open_file(path: str, flags: int, mode: int, umask: int) -> int:
+    """`path` has been resolved, so a link at its end is not followed. Opening a FIFO does not wait."""
+    created = bool(flags & abi.O_CREAT and umask_differs(umask)) and not os.path.lexists(path)
+    fd = os.open(path, open_flags.flags_to_host(flags) | os.O_NONBLOCK | os.O_NOCTTY | os.O_NOFOLLOW, mode & ~umask)
+    os.set_blocking(fd, True)
+    if created:
+        os.fchmod(fd, mode & ~umask)
+    return fd
+
+
+_umask: list[int] = []
+
+
+def umask() -> int:
+    if not _umask:
+        _umask.append(os.umask(0o022))  # it can only be read by setting it
+        os.umask(_umask[0])
+    return _umask[0]
+
+
+def umask_differs(wanted: int) -> bool:
+    """Whether the host's mask would take away permissions that the program's leaves."""
+    return bool(umask() & ~wanted)
+
+
+def describe(fd: int) -> tuple[int, int, bool]:
+    """An open file's type, its flags, and whether it is a terminal."""
+    import fcntl
+
+    flags = open_flags.flags_to_linux(fcntl.fcntl(fd, fcntl.F_GETFL))
+    return stat.S_IFMT(os.fstat(fd).st_mode), flags, os.isatty(fd)
+
+
+def set_append(fd: int, append: bool) -> None:
+    import fcntl
+
+    fcntl.fcntl(fd, fcntl.F_SETFL, fcntl.fcntl(fd, fcntl.F_GETFL) & ~os.O_APPEND | (os.O_APPEND if append else 0))
+
+
+def ready(interests: Mapping[int, int], timeout: float | None = 0) -> dict[int, int]:
+    """Poll descriptors for events, for at most `timeout` seconds. Gives those that have any."""
+    poller = select.poll()
+    for fd, events in interests.items():
+        poller.register(fd, poll_events.flags_to_host(events))
+    found = {fd: poll_events.flags_to_linux(events) for fd, events in poller.poll(timeout and timeout * 1000)}
+    if abi.POLLNVAL not in found.values():
+        return found
+    # macOS cannot poll a terminal or other device. `select` can, though it tells less.
+    wanted = ([fd for fd, events in interests.items() if events & event] for event in (abi.POLLIN, abi.POLLOUT))
+    readable, writable, _ = select.select(next(wanted), next(wanted), [], timeout)
+    return {fd: abi.POLLIN * (fd in readable) | abi.POLLOUT * (fd in writable) for fd in readable + writable}
+
+
+def read_if_ready(fd: int, size: int) -> bytes | None:
+    return os.read(fd, min(size, 1 << 20)) if ready({fd: abi.POLLIN}) else None
+
+
+def write_while_ready(fd: int, data: bytes) -> int:
+    """As much as a pipe takes without waiting. It may be shared with other programs, so it is left blocking."""
+    done = 0
+    while done < len(data) and ready({fd: abi.POLLOUT}):
+        done += os.write(fd, data[done : done + select.PIPE_BUF])
+    return done
+
+
+def read_file(path: str) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def read_program(path: str) -> bytes:
+    """All of an ELF file; only the start of any other, which may be large and is not ours to run."""
+    with open(path, "rb") as file:
+        start = file.read(256)
+        return start + file.read() if start.startswith(b"\x7fELF") else start
+
+
+def link_target(path: str) -> tuple[int, str]:
+    """A file's type, or 0 if there is none; and where it points, if it is a symbolic link."""
+    try:
+        kind = stat.S_IFMT(os.lstat(path).st_mode)
+    except FileNotFoundError:
+        return 0, ""
+    return kind, os.readlink(path) if kind == stat.S_IFLNK else ""
+
+
+def list_folder(fd: int) -> list[tuple[str, int, int]]:
+    """The name, inode and type of each entry. The type is 0 for a device, FIFO or socket."""
+    own = os.fstat(fd).st_ino
+    entries = [(".", own, stat.S_IFDIR), ("..", os.stat("..", dir_fd=fd).st_ino, stat.S_IFDIR)]
+    with os.scandir(fd) as listing:
+        for entry in listing:
+            tests = (entry.is_symlink, stat.S_IFLNK), (entry.is_dir, stat.S_IFDIR), (entry.is_file, stat.S_IFREG)
+            entries.append((entry.name, entry.inode(), next((kind for test, kind in tests if test()), 0)))
+    return entries
+
+
+def unlink(path: str) -> None:
+    if stat.S_ISDIR(os.lstat(path).st_mode):  # macOS would say EPERM
+        raise OSError(errno.EISDIR, path)
+    os.unlink(path)
+
+
+def hard_link(old: str, new: str) -> None:
+    os.link(old, new, follow_symlinks=False)
+
+
+def set_times(file: str | int, accessed: int, modified: int) -> None:
+    os.utime(file, ns=(accessed, modified), follow_symlinks=isinstance(file, int))
+
+
+def make_private_folder(inside: list[str]) -> str:
+    import tempfile
+
+    folder = os.path.realpath(tempfile.mkdtemp(prefix="tcc-py-"))
+    for path in inside:
+        os.makedirs(folder + path, exist_ok=True)
+    return folder
+
+
+def remove_private_folder(folder: str) -> None:
+    import shutil
+
+    for parent, folders, _ in os.walk(folder):  # the program may have taken away permissions
+        for name in folders:
+            if not os.path.islink(path := os.path.join(parent, name)):
+                os.chmod(path, 0o700)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def nameless_file(contents: bytes = b"", folder: str | None = None) -> int:
+    import tempfile
+
+    fd, path = tempfile.mkstemp(dir=folder)
+    os.unlink(path)
+    os.pwrite(fd, contents, 0)
+    return fd
+
+
+def record_lock(fd: int, test_only: bool, kind: int, start: int, length: int) -> tuple[int, int, int, int]:
+    """F_GETLK or F_SETLK. Kinds are 0 to read, 1 to write and 2 for none. Gives (kind, start, length, pid)."""
+    import fcntl
+    import struct
+
+    kinds = fcntl.F_RDLCK, fcntl.F_WRLCK, fcntl.F_UNLCK
+    fields = {"kind": kinds[kind], "whence": os.SEEK_SET, "start": start, "length": length, "pid": 0}
+    layout, order = "hhqqi4x", list(fields)
+    if sys.platform == "darwin":
+        layout, order = "qqihh", ["start", "length", "pid", "kind", "whence"]
+    request = struct.pack(layout, *[fields[name] for name in order])
+    answer = fcntl.fcntl(fd, fcntl.F_GETLK if test_only else fcntl.F_SETLK, request)
+    fields = dict(zip(order, struct.unpack(layout, answer), strict=True))
+    return kinds.index(fields["kind"]), fields["start"], fields["length"], fields["pid"]
+
+
+def whole_file_lock(fd: int, kind: int) -> None:
+    """`flock`, without waiting. Kinds are as for `record_lock`."""
+    import fcntl
+
+    fcntl.flock(fd, (fcntl.LOCK_SH, fcntl.LOCK_EX, fcntl.LOCK_UN)[kind] | fcntl.LOCK_NB)

@@ -1,0 +1,130 @@
+"""Starting a program: the first one, and that of an `execve`.
+
+A dynamically linked program gets its own loader from the sysroot. Without a sysroot, `settings.bind` is given the
+program and its load bias, and returns a static executable that is loaded beside it and started in its place.
+"""
+
+from __future__ import annotations
+
+import os
+
+from tcc_py.diagnostics import BuildError, Location
+from tcc_py.elf.executable import Executable, read_executable
+
+from ..machine import loader
+from ..machine import registers as r
+from ..machine.memory import BadAddress, Memory
+from . import host, signals
+from .abi import Errno
+from .descriptors import Descriptors, OpenFile
+from .process import Process, Thread
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .kernel import Kernel
+
+RLIMIT_STACK = 3
+_HARMLESS_VARIABLES = "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES"
+_CPU_FEATURES = 0x078B_FBFD  # edx of cpuid 1
+_LARGEST_STACK = 1 << 30
+
+
+def default_environment(confined: bool) -> dict[str, str]:
+    if not confined:
+        return dict(os.environ)
+    kept = {name: value for name, value in os.environ.items() if name in _HARMLESS_VARIABLES or name.startswith("LC_")}
+    return {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": "/tmp"} | dict(sorted(kept.items()))
+
+
+def start_first(kernel: Kernel, image: bytes, argv: list[str]) -> None:
+    settings, ask = kernel.settings, kernel.ask
+    program = read_executable(image, argv[0])
+    variables = ask(default_environment, settings.confined) if settings.environment is None else settings.environment
+    environment = [os.fsencode(f"{name}={value}") for name, value in variables.items()]
+    arguments = list(map(os.fsencode, argv))
+    try:
+        memory, entry, stack = load(kernel, program, arguments, environment, settings.stack_size)
+    except MemoryError:
+        message = "the program's code and data alone need more memory than it may have"
+        raise BuildError.at(Location(argv[0]), message) from None
+    except BadAddress:
+        raise BuildError.at(Location(argv[0]), "the arguments and environment do not fit on the stack") from None
+
+    process = Process(kernel.first_pid, None, memory, Descriptors(ask))
+    for number, fd in enumerate(settings.stdio):
+        try:
+            process.files.put(number, OpenFile.inherit(ask, fd))
+        except OSError:
+            continue  # closed on the host, so closed here
+    process.cwd, process.umask = kernel.file_system.cwd, ask(host.umask)
+    process.limits[RLIMIT_STACK] = settings.stack_size, (1 << 64) - 1
+    process.actions = {number: signals.Action(signals.SIG_IGN) for number in kernel.events.ignored}
+    thread = Thread(kernel, process.pid, process, kernel.machine.initial_state)
+    process.threads.append(thread)
+    kernel.processes[process.pid] = process
+    kernel.scheduler.add(thread)
+    kernel.scheduler.switch_to(thread)
+    path = ask(os.path.realpath, settings.executable_path) if settings.executable_path else "/proc/self/exe"
+    begin(thread, program, path, arguments, entry, stack)
+
+
+def load(
+    kernel: Kernel, program: Executable, argv: list[bytes], environment: list[bytes], stack_size: int
+) -> tuple[Memory, int, int]:
+    """A new address space, the address to start at, and the stack pointer."""
+    memory, ask = Memory(kernel.machine), kernel.ask
+    try:
+        loader.reserve_stack(memory, min(stack_size, _LARGEST_STACK), program)
+        image = first = loader.load(memory, program, loader.PIE_BASE)
+        memory.heap_start = memory.heap_end = image.end
+        if program.interpreter:
+            first = loader.load(memory, _dynamic_loader(kernel, image))
+        described = first if kernel.settings.sysroot is None else image
+        auxiliary: dict[int, int | bytes] = {
+            loader.AT_HWCAP: _CPU_FEATURES,
+            loader.AT_PAGESZ: 4096,
+            loader.AT_CLKTCK: 100,
+            loader.AT_PHDR: described.executable.program_header_address + described.bias,
+            loader.AT_PHENT: 56,
+            loader.AT_PHNUM: described.executable.program_header_count,
+            loader.AT_BASE: 0 if first is described else first.bias,
+            loader.AT_FLAGS: 0,
+            loader.AT_ENTRY: image.entry,
+            **dict.fromkeys((loader.AT_UID, loader.AT_EUID), ask(os.getuid)),
+            **dict.fromkeys((loader.AT_GID, loader.AT_EGID), ask(os.getgid)),
+            loader.AT_SECURE: 0,
+            loader.AT_EXECFN: os.fsencode(program.name) + b"\0",
+            loader.AT_PLATFORM: b"x86_64\0",
+            loader.AT_RANDOM: ask(os.urandom, 16),
+        }
+        return memory, first.entry, loader.build_stack(memory, argv, environment, auxiliary)
+    except BaseException:
+        memory.release()
+        raise
+
+
+def _dynamic_loader(kernel: Kernel, image: loader.Image) -> Executable:
+    settings, program = kernel.settings, image.executable
+    where = Location(program.name)
+    if settings.sysroot is None:
+        if settings.bind is None:
+            raise BuildError.at(where, "this is dynamically linked", "give its loader and libraries with --sysroot DIR")
+        return settings.bind(program, image.bias)
+    try:
+        path = kernel.file_system.resolve("/" + program.interpreter).for_reading()
+        return read_executable(kernel.ask(host.read_file, path), program.interpreter)
+    except (Errno, OSError):
+        raise BuildError.at(where, f"its loader {program.interpreter} is not in {settings.sysroot}") from None
+
+
+def begin(thread: Thread, program: Executable, path: str, argv: list[bytes], entry: int, stack: int) -> None:
+    """The thread is current, and its process has the new address space."""
+    process, machine = thread.process, thread.kernel.machine
+    process.program, process.program_path, process.argv = program, path, argv
+    thread.name = os.fsencode(os.path.basename(program.name))[:15]
+    machine.use(process.memory)
+    machine.restore(machine.initial_state)
+    machine.set(r.RIP, entry)
+    machine.set(r.RSP, stack)
+    for observer in thread.kernel.observers:
+        observer.loaded(thread)

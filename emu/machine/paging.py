@@ -1,0 +1,109 @@
+"""One address space's four-level page tables, which the emulated processor really walks.
+
+They are what makes the emulator fast: Unicorn takes its quick path for a store only when the page is not executable,
+and without tables every page is. They also give exact faults, and record which pages have been written.
+
+The last-level entries of a chunk lie side by side, so a run of pages is changed by a few slice operations on the
+entries' first bytes (present, writable, dirty) and last bytes (no-execute).
+"""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+from array import array
+
+from .physical import CHUNK, CHUNK_SHIFT, PAGE, Chunk, Physical
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+READ, WRITE, EXECUTE = 1, 2, 4
+
+_PRESENT, _WRITABLE, _USER, _ACCESSED, _DIRTY = 1, 2, 4, 0x20, 0x40
+_LINK = _PRESENT | _WRITABLE | _USER | _ACCESSED
+_ONLY_DIRTY = bytes(byte & _DIRTY for byte in range(256))
+_MADE_DIRTY = bytes(byte | _DIRTY for byte in range(256))
+_RETURN_TO_HOST = 1 << 20  # a cleared run this long is worth a system call
+
+
+class PageTables:
+    def __init__(self, physical: Physical) -> None:
+        self._physical = physical
+        self._entries = physical.tables.view.cast("Q")
+        self.root = physical.new_table()
+        self._tables = [self.root]
+        self.chunks: dict[int, Chunk] = {}  # by virtual address >> CHUNK_SHIFT
+
+    def add_chunk(self, number: int) -> Chunk:
+        address = number << CHUNK_SHIFT
+        table = self.root
+        for shift in 39, 30:
+            slot = table // 8 + (address >> shift & 511)
+            if not self._entries[slot]:
+                self._tables.append(self._physical.new_table())
+                self._entries[slot] = self._tables[-1] | _LINK
+            table = self._entries[slot] & -PAGE
+        chunk = self.chunks[number] = self._physical.new_chunk()
+        slot = table // 8 + (address >> 21 & 511)
+        leaves = array("Q", range(chunk.physical + CHUNK | _LINK, chunk.physical + chunk.size, PAGE))
+        self._entries[slot : slot + len(leaves)] = leaves
+        return chunk
+
+    def spans(self, start: int, end: int) -> Iterator[tuple[Chunk, int, int, int]]:
+        """The parts of a range that have a chunk: (chunk, the chunk's address, start and end within it)."""
+        numbers = range(start >> CHUNK_SHIFT, (end - 1 >> CHUNK_SHIFT) + 1)
+        for number in numbers if len(numbers) < len(self.chunks) else list(self.chunks):
+            if number in self.chunks and number in numbers:
+                base = number << CHUNK_SHIFT
+                yield self.chunks[number], base, max(start - base, 0), min(end - base, CHUNK)
+
+    def release(self) -> None:
+        for chunk in self.chunks.values():
+            self._physical.free_chunk(chunk)
+        for table in self._tables:
+            self._physical.free_table(table)
+        self.chunks.clear()
+
+
+def _entry_bytes(start: int, end: int, byte: int = 0) -> slice:
+    """One byte of each entry for the pages that a range within a chunk touches."""
+    return slice(CHUNK + (start >> 12) * 8 + byte, CHUNK + (end + PAGE - 1 >> 12) * 8, 8)
+
+
+def set_pages(chunk: Chunk, start: int, end: int, physical: int, protection: int) -> None:
+    """Point the pages at consecutive physical memory. Their dirty marks stay."""
+    first_bytes = _entry_bytes(start, end)
+    flags = _USER | _ACCESSED | (_PRESENT if protection else 0) | (_WRITABLE if protection & WRITE else 0)
+    marks = chunk.data[first_bytes].translate(_ONLY_DIRTY)
+    chunk.data[first_bytes.start : first_bytes.stop] = array("Q", range(physical, physical + end - start, PAGE))
+    chunk.data[first_bytes] = marks.translate(bytes((flags,)) * _DIRTY + bytes((flags | _DIRTY,)) * (256 - _DIRTY))
+    if not protection & EXECUTE:
+        chunk.data[_entry_bytes(start, end, 7)] = b"\x80" * len(marks)
+
+
+def mark_written(chunk: Chunk, start: int, end: int) -> None:
+    """Record a write by the host, as the processor records its own."""
+    first_bytes = _entry_bytes(start, end)
+    chunk.data[first_bytes] = chunk.data[first_bytes].translate(_MADE_DIRTY)
+
+
+def written_runs(chunk: Chunk, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The runs of pages that have been written since they were mapped. All others hold zeros."""
+    marks = chunk.data[_entry_bytes(start, end)].translate(_ONLY_DIRTY) + b"\0"
+    last = 0
+    while (first := marks.find(_DIRTY, last)) >= 0:
+        last = marks.find(0, first)
+        yield start + first * PAGE, start + last * PAGE
+
+
+def clear_pages(chunk: Chunk, start: int, end: int) -> None:
+    """Unmap the pages, and leave zeros behind them."""
+    for first, last in written_runs(chunk, start, end):
+        ctypes.memset(chunk.address + first, 0, last - first)
+        if last - first >= _RETURN_TO_HOST:
+            aligned = -(-first // mmap.PAGESIZE) * mmap.PAGESIZE
+            chunk.data.madvise(mmap.MADV_DONTNEED, aligned, (last - aligned) & -mmap.PAGESIZE)
+    entries = _entry_bytes(start, end)
+    ctypes.memset(chunk.address + entries.start, 0, entries.stop - entries.start)

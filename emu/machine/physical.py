@@ -1,0 +1,127 @@
+"""The machine's physical memory: a few large blocks of host memory, which every address space draws on.
+
+Unicorn slows down as its list of regions grows, and changing one is dear. So it is told only of whole blocks, all
+readable, writable and executable, and the page tables decide what a program may touch.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+
+from . import unicorn
+from .unicorn import library
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+PAGE = 4096
+CHUNK_SHIFT = 26
+CHUNK = 1 << CHUNK_SHIFT
+LEAF_TABLES_SIZE = CHUNK // PAGE * 8
+_PHYSICAL_END = 1 << 40  # all that the processor's page tables can name
+
+
+class Block:
+    """Host memory at `address`, which the processor sees at `physical`."""
+
+    def __init__(self, data: mmap.mmap | None, address: int = 0, size: int = 0) -> None:
+        self.owner = data
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(data)) if data else address
+        self.size = len(data) if data else size
+        self.view = memoryview((ctypes.c_char * self.size).from_address(self.address)).cast("B")
+        self.physical = 0
+
+
+class Chunk(Block):
+    """The private memory behind one aligned CHUNK of an address space, followed by its last-level page tables."""
+
+    def __init__(self) -> None:
+        self.data = anonymous(CHUNK + LEAF_TABLES_SIZE)
+        super().__init__(self.data)
+
+
+class SharedBlock(Block):
+    """Memory that several address spaces may map. It goes when the last byte of it is unmapped."""
+
+    mapped_bytes = 0
+    writable = True
+    offset = 0  # in its file
+
+    @property
+    def identity(self) -> object:
+        """Equal for blocks that show the same memory."""
+        return self
+
+    def release(self) -> None:
+        self.owner = None
+
+
+def anonymous(size: int) -> mmap.mmap:
+    try:
+        return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+    except OSError as error:
+        raise MemoryError from error
+
+
+class Physical:
+    def __init__(self, engine: ctypes.c_void_p, after_unmapping: Callable[[], None]) -> None:
+        self._after_unmapping = after_unmapping
+        self._engine = engine
+        self._blocks: list[Block] = []  # ascending
+        self._spare_chunks: list[Chunk] = []
+        self._spare_tables: list[int] = []
+        self._next_table = PAGE  # the first page holds the code that starts the processor
+        self.tables = Block(anonymous(CHUNK))  # upper-level tables: first, as CR3 takes only 32 bits
+        self.attach(self.tables)
+        self.mapped_bytes = 0  # by all address spaces together, their stacks aside
+        self.limit: int | None = None
+        self.peak = 0
+
+    def attach(self, block: Block) -> None:
+        last = self._blocks[-1] if self._blocks else None
+        block.physical = last.physical + last.size if last else 0
+        if block.physical + block.size > _PHYSICAL_END:
+            raise MemoryError
+        unicorn.check(library.uc_mem_map_ptr(self._engine, block.physical, block.size, unicorn.PROT_ALL, block.address))
+        self._blocks.append(block)
+
+    def detach(self, block: SharedBlock) -> None:
+        unicorn.check(library.uc_mem_unmap(self._engine, block.physical, block.size))
+        self._after_unmapping()
+        self._blocks.remove(block)
+        block.release()
+
+    def new_chunk(self) -> Chunk:
+        if self._spare_chunks:
+            return self._spare_chunks.pop()
+        chunk = Chunk()
+        self.attach(chunk)
+        return chunk
+
+    def free_chunk(self, chunk: Chunk) -> None:
+        """Nothing in it may be mapped, so that it is all zeros again."""
+        self._spare_chunks.append(chunk)
+
+    def new_table(self) -> int:
+        if self._spare_tables:
+            return self._spare_tables.pop()
+        if self._next_table == self.tables.size:
+            raise MemoryError
+        self._next_table += PAGE
+        return self._next_table - PAGE
+
+    def free_table(self, table: int) -> None:
+        self.tables.view[table : table + PAGE] = bytes(PAGE)
+        self._spare_tables.append(table)
+
+    def has_room_for(self, size: int) -> bool:
+        return self.limit is None or size <= 0 or self.mapped_bytes + size <= self.limit
+
+    def close(self) -> None:
+        for block in self._blocks:
+            if isinstance(block, SharedBlock):
+                block.release()
+        self._blocks.clear()
+        self._spare_chunks.clear()

@@ -1,0 +1,246 @@
+"""The processor: one Unicorn engine in ring 3, which runs until something needs attention.
+
+Nothing is handled inside a hook. A system call or fault only stops the engine, and `run` says why, so that its caller
+is ordinary Python that may raise, block, or switch to another thread. Every stop can be resumed.
+
+The machine runs in one of two ways. Free-running, it is at its fastest, and only `interrupt` or the program stops it.
+Counting, it runs at most a given number of instructions, knows exactly how many it ran, and may be stopped by a hook.
+"""
+
+from __future__ import annotations
+
+import ctypes
+from ctypes import byref, c_uint64, c_void_p
+
+from . import registers as r
+from . import unicorn
+from .physical import CHUNK, Physical
+from .registers import RegisterGroup
+from .unicorn import check, library
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .memory import Memory
+
+# Why a run ended: one of these, or the number of an exception.
+PAUSED, SYSTEM_CALL = -1, -2
+DIVIDE_ERROR, SINGLE_STEP, BREAKPOINT, INVALID_OPCODE, GENERAL_PROTECTION, PAGE_FAULT = 0, 1, 3, 6, 13, 14
+X87_ERROR, SIMD_ERROR = 16, 19
+
+_EFER, _STAR = 0xC000_0080, 0xC000_0081
+_TRANSLATION_BUFFER = 256 << 20
+
+
+class Machine:
+    def __init__(self) -> None:
+        self._engine = c_void_p()
+        check(library.uc_open(unicorn.ARCH_X86, unicorn.MODE_64, byref(self._engine)))
+        self._control(unicorn.BUFFER_SIZE, _TRANSLATION_BUFFER)
+        self._control(unicorn.USE_EXITS, 1)
+        self.physical = Physical(self._engine, self.forget_exception)
+        self.memory: Memory | None = None
+        self.counting = False
+        self.instructions = 0  # run while counting
+        self.runs = 0
+        self._callbacks: dict[int, object] = {}
+        self._reason = PAUSED
+        self._hook_error: BaseException | None = None
+        self._groups: dict[int, RegisterGroup] = {}
+        self._rip = self.group(r.RIP)
+        self._every = self.group(*r.EVERY)
+        self.general = self.group(*r.GENERAL.values())
+        self._add_hook(unicorn.HOOK_INSN, unicorn.SystemCallHook(self._on_system_call), unicorn.INS_SYSCALL)
+        self._add_hook(unicorn.HOOK_INTR, unicorn.InterruptHook(self._on_exception))
+        self._enter_user_mode()
+        self._untroubled = c_void_p()
+        check(library.uc_context_alloc(self._engine, byref(self._untroubled)))
+        check(library.uc_context_save(self._engine, self._untroubled))
+        self.initial_state = self.save()
+
+    def _enter_user_mode(self) -> None:
+        """Unicorn starts in ring 0, where `hlt` and `cli` would work. The way out is a real `sysretq`."""
+        self.physical.tables.view[:5] = b"\x48\x0f\x07\x0f\x05"  # sysretq; syscall
+        for number, value in (_EFER, 0xD01), (_STAR, 0x23 << 48):  # SCE, LME, LMA, NXE; Linux's selectors
+            check(library.uc_reg_write(self._engine, r.MSR, (c_uint64 * 2)(number, value)))
+        self.set(r.RCX, 3)
+        self.set(r.R11, r.INITIAL_FLAGS)
+        check(unicorn.start(self._engine, 0, 0, 0, unicorn.Internals.MARK))
+        self._internals = unicorn.Internals.find(self._engine.value or 0)
+        check(unicorn.start(self._engine, 3, 0, 0, 0))  # stops the counting
+        self._internals.no_exit_request = True
+        self.set(r.CR4, 0x620)  # PAE, OSFXSR, OSXMMEXCPT
+        self.set(r.CR0, 0x8001_0033)  # PG, WP, NE, ET, MP, PE
+        for number, value in ({r.RCX: 0, r.R11: 0} | r.INITIAL_FLOAT_STATE).items():
+            self.set(number, value)
+
+    def close(self) -> None:
+        library.uc_context_free(self._untroubled)
+        library.uc_close(self._engine)
+        self._engine.value = None
+        self._callbacks.clear()
+        self.physical.close()
+
+    # Registers.
+
+    def group(self, *numbers: int) -> RegisterGroup:
+        return RegisterGroup(self._engine, numbers)
+
+    def get(self, number: int) -> int:
+        words = self._single(number).read()
+        return words[0] if len(words) == 1 else words[0] | words[1] << 64
+
+    def set(self, number: int, value: int) -> None:
+        low, high = value & (1 << 64) - 1, value >> 64
+        self._single(number).write(*((low, high) if number in r.XMM or number in r.X87 else (low,)))
+
+    def _single(self, number: int) -> RegisterGroup:
+        if number not in self._groups:
+            self._groups[number] = self.group(number)
+        return self._groups[number]
+
+    def save(self) -> tuple[int, ...]:
+        """All that a thread owns of the processor, as plain numbers. The general registers come first."""
+        return self._every.read()
+
+    def restore(self, state: tuple[int, ...]) -> None:
+        self._every.write(*state)
+
+    # Address spaces.
+
+    def use(self, memory: Memory) -> None:
+        if memory is not self.memory:
+            self.memory = memory
+            self.set(r.CR3, memory.tables.root)
+
+    def flush_tlb(self) -> None:
+        self._control(unicorn.FLUSH_TLB)
+
+    def forget_code(self, memory: Memory, start: int, end: int) -> None:
+        """Drop the translations of a range that is executable now, and that does not leave its chunk."""
+        assert start // CHUNK == (end - 1) // CHUNK
+        current = self.memory or memory
+        self.use(memory)
+        self._control(unicorn.FORGET_BLOCKS, start, end)
+        self.use(current)
+
+    # Running.
+
+    def start_counting(self) -> None:
+        if not self.counting:
+            self.counting = True
+            self._internals.no_exit_request = False
+            self._control(unicorn.FLUSH_BLOCKS)
+
+    def run(self, budget: int = 0) -> int:
+        """Run from rip, and say why that ended. A counting machine runs at most `budget` instructions, at least one."""
+        self._reason = PAUSED
+        self.runs += 1
+        error = unicorn.start(self._engine, self._rip.read()[0], 0, 0, budget if self.counting else 0)
+        if self.counting:
+            self.instructions += min(self._internals.emu_counter, budget)
+            self._internals.emu_counter = 0
+        if self._hook_error:
+            raised, self._hook_error = self._hook_error, None
+            raise raised
+        if error == unicorn.ERR_INSN_INVALID:
+            return INVALID_OPCODE
+        check(error)
+        if self._reason >= 0:
+            self.forget_exception()
+        return self._reason
+
+    @property
+    def instructions_begun(self) -> int:
+        """The count as a hook sees it: an instruction's own hook finds it included, a block's hook does not."""
+        return self.instructions + int(self._internals.emu_counter)
+
+    def stop(self) -> None:
+        """For a hook. The instruction or block that it announces does not run, and is announced again later."""
+        library.uc_emu_stop(self._engine)
+
+    def interrupt(self) -> None:
+        """For another thread: end a free run at the next block. A counted run ends by itself soon enough."""
+        if not self.counting and self._engine:
+            self.stop()
+
+    def _on_system_call(self, _engine: int, _data: int) -> None:
+        self._reason = SYSTEM_CALL
+        library.uc_emu_stop(self._engine)
+
+    def _on_exception(self, _engine: int, number: int, _data: int) -> None:
+        self._reason = number
+        library.uc_emu_stop(self._engine)
+
+    def forget_exception(self) -> None:
+        """Unicorn remembers an exception for ever, and would make a double fault of the next.
+
+        That includes those it causes itself, by looking for stale code at addresses that are not executable.
+        """
+        state, address, root = self.save(), self.get(r.CR2), self.get(r.CR3)
+        check(library.uc_context_restore(self._engine, self._untroubled))
+        self.restore(state)
+        self.set(r.CR2, address)
+        self.set(r.CR3, root)
+
+    # Hooks. Each returns a handle for `remove_hook`. What a callback raises comes out of `run`.
+
+    def on_block(self, callback: Callable[[int, int], None], start: int = 1, end: int = 1) -> int:
+        """Call with (address, size) before each straight run of instructions, or each that starts in a range."""
+        return self._observe(unicorn.HOOK_BLOCK, self._code_hook(callback), start, end)
+
+    def on_instruction(self, callback: Callable[[int, int], None], start: int = 1, end: int = 1) -> int:
+        """Call with (address, size) before each instruction, or each in a range."""
+        return self._observe(unicorn.HOOK_CODE, self._code_hook(callback), start, end)
+
+    def on_access(self, callback: Callable[[int, int, int], None], *, write: bool) -> int:
+        """Call with (address, size, value if written) before each load or store. This one slows everything."""
+
+        def hook(_engine: int, _kind: int, physical: int, size: int, value: int, _data: int) -> None:
+            try:
+                assert self.memory
+                callback(self.memory.virtual_address(physical), size, value & (1 << 8 * size) - 1)
+            except BaseException as error:
+                self._fail(error)
+
+        self.flush_tlb()
+        return self._observe(unicorn.HOOK_MEM_WRITE if write else unicorn.HOOK_MEM_READ, unicorn.MemoryHook(hook), 1, 1)
+
+    def remove_hook(self, handle: int) -> None:
+        """Not from within a hook."""
+        check(library.uc_hook_del(self._engine, c_void_p(handle)))
+        self.forget_exception()
+        self._control(unicorn.FLUSH_BLOCKS)
+        del self._callbacks[handle]
+
+    def _observe(self, kind: int, hook: Any, start: int, end: int) -> int:
+        self.start_counting()
+        self._control(unicorn.FLUSH_BLOCKS)  # code that is already translated would not call it
+        return self._add_hook(kind, hook, 0, start, end - 1)
+
+    def _code_hook(self, callback: Callable[[int, int], None]) -> Any:
+        def hook(_engine: int, address: int, size: int, _data: int) -> None:
+            try:
+                callback(address, size)
+            except BaseException as error:
+                self._fail(error)
+
+        return unicorn.CodeHook(hook)
+
+    def _fail(self, error: BaseException) -> None:
+        self._hook_error = self._hook_error or error
+        self.stop()
+
+    def _add_hook(self, kind: int, hook: Any, instruction: int = 0, first: int = 1, last: int = 0) -> int:
+        handle = c_void_p()
+        check(
+            library.uc_hook_add(self._engine, byref(handle), kind, hook, None, first, last, ctypes.c_int(instruction))
+        )
+        assert handle.value
+        self._callbacks[handle.value] = hook
+        return handle.value
+
+    def _control(self, request: int, *arguments: int) -> None:
+        check(library.uc_ctl(self._engine, request, *map(c_uint64, arguments)))

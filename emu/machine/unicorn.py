@@ -1,0 +1,115 @@
+"""Unicorn's C library, through bare ctypes.
+
+The package's own binding takes 40 ms to import and 9 µs for each hook, so only its shared library is used.
+
+Two things that the emulator needs have no call in Unicorn's API, and are reached in `struct uc_struct` itself:
+
+- `emu_counter`, the number of instructions run so far in a counted slice;
+- `no_exit_request`. Unicorn normally calls a helper after every load and store to ask whether it should stop. That
+  is most of its run time, and a stop taken there falls in the middle of an instruction, so it cannot be resumed.
+  With the flag set it asks only between blocks.
+
+`Internals.find` looks for these fields by their values and checks their neighbours, so another layout is an error,
+never a stray write. The dependency is pinned to the release whose source this follows.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import sys
+from ctypes import CFUNCTYPE, c_bool, c_int, c_int64, c_size_t, c_uint32, c_uint64, c_void_p
+from importlib.machinery import PathFinder
+
+from tcc_py.diagnostics import BuildError
+
+ARCH_X86, MODE_64, PROT_ALL = 4, 8, 7
+ERR_INSN_INVALID = 10
+HOOK_INTR, HOOK_INSN, HOOK_CODE, HOOK_BLOCK = 1, 2, 4, 8
+HOOK_MEM_READ, HOOK_MEM_WRITE, HOOK_EDGE_GENERATED = 1024, 2048, 32768
+INS_SYSCALL = 699
+
+
+def _write_control(kind: int, argument_count: int) -> int:
+    return kind | argument_count << 26 | 1 << 30
+
+
+USE_EXITS = _write_control(4, 1)
+SET_EXITS = _write_control(6, 2)
+FORGET_BLOCKS = _write_control(9, 2)
+FLUSH_BLOCKS = _write_control(10, 0)
+FLUSH_TLB = _write_control(11, 0)
+BUFFER_SIZE = _write_control(13, 1)
+
+
+class Block(ctypes.Structure):
+    _fields_ = (("address", c_uint64), ("instructions", ctypes.c_uint16), ("size", ctypes.c_uint16))
+
+
+SystemCallHook = CFUNCTYPE(None, c_void_p, c_void_p)
+InterruptHook = CFUNCTYPE(None, c_void_p, c_uint32, c_void_p)
+CodeHook = CFUNCTYPE(None, c_void_p, c_uint64, c_uint32, c_void_p)
+MemoryHook = CFUNCTYPE(None, c_void_p, c_int, c_uint64, c_int, c_int64, c_void_p)
+TranslationHook = CFUNCTYPE(None, c_void_p, ctypes.POINTER(Block), c_void_p, c_void_p)
+
+
+def _library_path() -> str:
+    package = PathFinder.find_spec("unicorn")
+    if package is None or package.origin is None:
+        raise BuildError.at(None, "the emulator needs the Python package 'unicorn', which is not installed")
+    name = "libunicorn.2.dylib" if sys.platform == "darwin" else "libunicorn.so.2"
+    return os.path.join(os.path.dirname(package.origin), "lib", name)
+
+
+# Quick calls keep Python's lock. A run releases it, so that another thread can interrupt.
+library = ctypes.PyDLL(_library_path())
+start = ctypes.CDLL(_library_path()).uc_emu_start
+start.argtypes = c_void_p, c_uint64, c_uint64, c_uint64, c_size_t
+library.uc_strerror.restype = ctypes.c_char_p
+library.uc_context_size.restype = c_size_t
+library.uc_mem_map_ptr.argtypes = c_void_p, c_uint64, c_uint64, c_uint32, c_void_p
+library.uc_mem_unmap.argtypes = c_void_p, c_uint64, c_uint64
+# These two are variadic. Apple's arm64 passes such arguments differently, so the fixed ones must be declared.
+library.uc_hook_add.argtypes = c_void_p, c_void_p, c_int, c_void_p, c_void_p, c_uint64, c_uint64
+library.uc_ctl.argtypes = c_void_p, c_int
+
+
+def check(error: int) -> None:
+    if error:
+        raise RuntimeError(f"Unicorn: {library.uc_strerror(error).decode()}")
+
+
+class Internals(ctypes.Structure):
+    """A run of fields in `struct uc_struct` (include/uc_priv.h), under their own names."""
+
+    _fields_ = (
+        ("emu_counter", c_size_t),
+        ("emu_count", c_size_t),
+        ("size_recur_mem", c_int),
+        ("_state", c_bool * 5),
+        ("_timer", c_uint64 * 3),
+        ("invalid_error", c_int),
+        ("use_exits", c_int),
+        ("_exits", c_uint64 * 65),
+        ("_blocks", c_uint64 * 4),
+        ("target_page_size", c_uint32),
+        ("target_page_align", c_uint32),
+        ("_host_pages", c_uint64 * 2),
+        ("_sizes", c_int * 3),
+        ("next_pc", c_uint64),
+        ("hook_insert", c_bool),
+        ("first_tb", c_bool),
+        ("no_exit_request", c_bool),
+        ("init_done", c_bool),
+    )
+    MARK = 0x7CC_0123_4567_89AB
+
+    @classmethod
+    def find(cls, engine: int) -> Internals:
+        """The engine's last run must have had MARK as its count."""
+        offset = ctypes.string_at(engine, 4096).find(cls.MARK.to_bytes(8, sys.byteorder))
+        found = cls.from_address(engine + max(offset - cls.emu_count.offset, 0))
+        flags = found.hook_insert, found.first_tb, found.no_exit_request, found.init_done
+        if (found.emu_count, found.use_exits, found.target_page_align, *flags) != (cls.MARK, 1, 4095, 0, 1, 0, 1):
+            raise BuildError.at(None, "the emulator cannot use this release of Unicorn", "install unicorn==2.1.4")
+        return found

@@ -1,0 +1,95 @@
+"""The emulator's side of the command line: its flags, and running an executable under them."""
+
+from __future__ import annotations
+
+import os
+
+from .. import console
+from ..console import UsageError
+from ..emu import Observer, Result, Settings, emulate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from ..diagnostics import Diagnostic
+
+_BYTES = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
+_COUNTS = {"K": 10**3, "M": 10**6, "G": 10**9}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    access = parser.add_argument_group("access (by default: the current folder, and a private /tmp)")
+    access.add_argument("--dir", action="append", default=[], metavar="FOLDER", help="grant another folder")
+    access.add_argument("--read-only", action="store_true", help="forbid changes to the granted folders")
+    access.add_argument("--env", action="append", default=[], metavar="NAME[=VALUE]", help="pass on or set a variable")
+    access.add_argument("--sysroot", metavar="FOLDER", help="where a dynamically linked program's libraries are")
+    limits = parser.add_argument_group("limits, for all the program's processes together (K, M and G may follow)")
+    limits.add_argument("--max-instructions", type=_count, metavar="N", help="stop with status 124 after this many")
+    limits.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop with status 124 after this long")
+    limits.add_argument("--max-output", type=_size, metavar="SIZE", help="stop with status 124 if it writes more")
+    limits.add_argument("--max-memory", type=_size, metavar="SIZE", help="past this, allocation fails")
+    limits.add_argument("--max-processes", type=_count, metavar="N", help="past this, fork and pthread_create fail")
+    limits.add_argument("--stack-size", type=_size, metavar="SIZE", help="of the main thread (default: 8M)")
+
+
+def _quantity(text: str, units: dict[str, int], example: str) -> float:
+    from argparse import ArgumentTypeError
+
+    number = text.upper().removesuffix("B").removesuffix("I") if units is _BYTES else text.upper()
+    try:
+        value = float(number[:-1]) * units[number[-1]] if number[-1:] in units else float(number)
+    except ValueError:
+        value = -1
+    if not 0 <= value < 1 << 62:
+        raise ArgumentTypeError(f"expected {example}, not '{text}'")
+    return value
+
+
+def _size(text: str) -> int:
+    return int(_quantity(text, _BYTES, "a size such as 64M"))
+
+
+def _count(text: str) -> int:
+    return int(_quantity(text, _COUNTS, "a number such as 5000 or 10M"))
+
+
+def _seconds(text: str) -> float:
+    return _quantity(text, {"S": 1}, "a number of seconds")
+
+
+def settings_from(arguments: Namespace, *, confined: bool = True) -> Settings:
+    for folder in *arguments.dir, *filter(None, [arguments.sysroot]):
+        if not os.path.isdir(folder):
+            raise UsageError(f"'{folder}' is not a folder")
+    settings = Settings(confined=confined, folders=arguments.dir, read_only=arguments.read_only)
+    for name in "sysroot", "timeout", "stack_size", "max_instructions", "max_output", "max_memory", "max_processes":
+        if getattr(arguments, name) is not None:
+            setattr(settings, name, getattr(arguments, name))
+    if arguments.env:
+        from ..emu.linux.programs import default_environment
+
+        settings.environment = environment = default_environment(confined)
+        for name, equals, value in (entry.partition("=") for entry in arguments.env):
+            if equals or name in os.environ:
+                environment[name] = value if equals else os.environ[name]
+    return settings
+
+
+class _Messages(Observer):
+    def message(self, diagnostic: Diagnostic) -> None:
+        console.report([diagnostic])
+
+
+def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
+    """As the command's own program: it gets the terminal's signals, and the emulator's messages are shown."""
+    settings.forward_signals = True
+    settings.observers = [*settings.observers, _Messages()]
+    return emulate(image, argv, settings)
+
+
+def run_image(image: bytes, argv: list[str], arguments: Namespace, *, confined: bool = True, **more: object) -> int:
+    """The exit status. `more` are further settings, such as `source_folders` and `executable_path`."""
+    settings = settings_from(arguments, confined=confined)
+    vars(settings).update(more)
+    return run_on_console(image, argv, settings).exit_status
