@@ -14,7 +14,7 @@ from functools import cached_property
 from .diagnostics import BuildError, Diagnostic
 from .elf.model import COMPILED, HAND_WRITTEN, LIBC, ObjectFile
 from .files import read_input
-from .interpreter import tuned_for_building
+from .interpreter import collect_if_crowded, tuned_for_building
 from .progress import Progress
 from .request import ASSEMBLY, ASSEMBLY_WITH_CPP, HEADER, C, Request, Source
 from .workers import Workers
@@ -154,6 +154,7 @@ class _Unit:
         self, step: Callable[[_Unit], Product]
     ) -> tuple[Product | None, list[Diagnostic], list[tuple[str, bool]]]:
         """The product or None, the messages, and the files that were included."""
+        collect_if_crowded()
         try:
             return step(self), self.warnings, self.dependencies
         except BuildError as error:

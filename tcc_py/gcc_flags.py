@@ -7,7 +7,7 @@ flags matters. A flag is honoured, or accepted because it cannot change what a p
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from .console import UsageError
 from .diagnostics import Diagnostic
@@ -111,7 +111,8 @@ _HARMLESS_FEATURES = (
 class CommandLine:
     """A request, and what the command should do with its results."""
 
-    def __init__(self, arguments: list[str], *, lines: bool = False) -> None:
+    def __init__(self, arguments: list[str], *, lines: bool = False, other_flags: Iterable[str] = ()) -> None:
+        """`other_flags` are those that the command has already taken out, to suggest after a misspelling."""
         self.request = Request()
         self.inputs: list[str] = []
         self.merged_inputs: list[str] = []  # files that were read into another input
@@ -136,6 +137,7 @@ class CommandLine:
         self._options = self.request.options
         self._language: str | None = None
         self._libc_headers = True
+        self._other_flags = other_flags
         self._last_dirs: list[str] = []
         self._lines: bool | None = None
 
@@ -261,10 +263,10 @@ class CommandLine:
             self._read_feature(name)
         elif flag in ("-masm=intel", "-masm=att"):
             self._options.intel_syntax = flag == "-masm=intel"
-        elif family == "-T" or flag.startswith("--entry="):
+        elif family in ("-T", "-u", "-z") or flag.startswith("--entry="):
             self.request.linker_words.append(flag)
         elif family != "-m":  # those that _REFUSED lets by only permit instructions, or tune for a processor
-            raise _unrecognized(flag)
+            raise _unrecognized(flag, self._other_flags)
 
     def _read_feature(self, name: str) -> None:
         feature = name.removeprefix("no-")
@@ -325,6 +327,13 @@ class CommandLine:
         self._options.include_dirs.append(folder)
         self.request.assembler_dirs.append(folder)
 
+    @property
+    def program_name(self) -> str:
+        """The first file's name, less its suffix."""
+        files = [path for path in self.inputs if not path.endswith(".h")]
+        name, suffix = os.path.splitext(os.path.basename(files[0] if files else ""))
+        return name if suffix else "a.out"
+
     def output_for(self, path: str, suffix: str) -> str:
         """Where the result for one input goes: to -o's file, or to the current folder under the input's name."""
         return self.output or os.path.splitext(os.path.basename(path))[0] + suffix
@@ -352,11 +361,13 @@ def _check_target(target: str) -> None:
         raise UsageError(f"target '{target}' is not supported", "tcc-py builds for x86_64-linux-gnu only")
 
 
-def _unrecognized(flag: str) -> UsageError:
+def _unrecognized(flag: str, other_flags: Iterable[str]) -> UsageError:
     from .diagnostics import nearest
 
     known = ("--emit", "--help", "--darwin", "-static", "-nostdlib", "-nostdinc", "-pthread", "-pedantic", "-std")
-    if flag.startswith(("--trace", "--strace", "--profile", "--report", "--max-", "--timeout", "--dir")):
+    if not other_flags and flag.startswith(
+        ("--trace", "--strace", "--profile", "--report", "--max-", "--timeout", "--dir")
+    ):
         return UsageError(f"'{flag}' is a flag of the emulator", "use 'tcc-py emu'")
-    near = nearest(flag.partition("=")[0], known)
+    near = nearest(flag.partition("=")[0], [*known, *other_flags])
     return UsageError(f"unrecognized command-line option '{flag}'", *([f"did you mean '{near}'?"] if near else []))

@@ -9,6 +9,8 @@ import sys
 # The parser takes several frames for each level of nesting, and refuses input that would need more than this.
 RECURSION_LIMIT = 100_000
 
+_CROWD = 2_000_000  # new objects, or some 300 MB
+
 
 class tuned_for_building:
     """While any thread is inside this context, the cycle collector is off and recursion may go deep.
@@ -38,3 +40,15 @@ class tuned_for_building:
                 sys.setrecursionlimit(state._old_limit)
                 if state._collector_was_on:
                     gc.enable()
+
+
+def collect_if_crowded() -> None:
+    """Called between files, so that the garbage of a build of thousands does not pile up."""
+    if gc.get_count()[0] > _CROWD:
+        gc.collect(0)
+
+
+def resume_collecting() -> None:
+    """For a command that goes on running long after its build. What the build left is set aside, unexamined."""
+    gc.freeze()
+    gc.enable()

@@ -87,10 +87,11 @@ class Request:
     def use_libc_headers(self) -> None:
         self.options.system_dirs.append(INCLUDE_FOLDER)
 
-    def confine_reads(self, folders: list[str]) -> None:
-        """Hold #include, #embed and .incbin to `folders`, the sources' own folders and the search paths."""
+    def confine_reads(self, folders: list[str]) -> list[str]:
+        """Hold #include, #embed and .incbin to `folders`, the sources' folders and the search paths. Returns them."""
         options = self.options
-        roots = [*folders, *(os.path.dirname(source.path) for source in self.sources), *options.forced_includes]
+        roots = [*folders, *(os.path.dirname(source.path) or "." for source in self.sources), *options.forced_includes]
         roots += [*options.quote_dirs, *options.include_dirs, *options.system_dirs, *self.assembler_dirs]
         prefixes = tuple(os.path.join(os.path.realpath(root), "") for root in roots)
         options.may_read = lambda path: os.path.join(os.path.realpath(path), "").startswith(prefixes)
+        return roots

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from ..gcc_flags import CommandLine
 from .building import COMMON_FLAGS, answer_query, build_files
 
@@ -32,10 +30,4 @@ examples:
 
 def main(arguments: list[str]) -> int:
     command = CommandLine(arguments, lines=True)
-    return 0 if answer_query(command, HELP) else build_files(command, program_name(command))
-
-
-def program_name(command: CommandLine) -> str:
-    files = [path for path in command.inputs if not path.endswith(".h")]
-    name, suffix = os.path.splitext(os.path.basename(files[0] if files else ""))
-    return name if suffix else "a.out"
+    return 0 if answer_query(command, HELP) else build_files(command, command.program_name)

@@ -153,6 +153,10 @@ def answer_query(command: CommandLine, help_text: str) -> bool:
         sys.stderr.write(f"Target: {TARGET}\nThread model: posix\ntcc-py version {__version__}\n")
     flag, _, name = command.query.lstrip("-").partition("=")
     match flag:
+        case "" if "--version" in command.request.linker_words:
+            from . import ld
+
+            ld.main(["--version"])
         case "":
             return command.verbose and not command.inputs
         case "help" | "h":

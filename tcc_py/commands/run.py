@@ -7,7 +7,7 @@ import sys
 from .. import host
 from ..gcc_flags import CommandLine
 from .building import COMMON_FLAGS, Session, answer_query
-from .running import make_program, split_arguments
+from .running import emulate_unconfined, make_program, split_arguments
 
 HELP = f"""\
 usage: tcc-py run FILE... [FLAGS] [-- ARGUMENTS]
@@ -34,9 +34,7 @@ def main(arguments: list[str]) -> int:
     if session.errors:
         return 1
     if not host.runs_our_programs():
-        from .emu import run_unconfined
-
-        return run_unconfined(image, [name, *theirs])
+        return emulate_unconfined(image, [name, *theirs], name if name in command.inputs else "").exit_status
     status = host.run_natively(image, [name, *theirs])
     if status < 0:
         _explain_signal(-status, name, arguments)

@@ -7,8 +7,12 @@ import os
 from ..console import UsageError
 from ..diagnostics import BuildError, Location
 from ..files import read_input
-from .build import program_name
-from .building import Session
+from ..interpreter import resume_collecting
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..emu import Result
+    from .building import Session
 
 _ELF_EXECUTABLE_KINDS = (b"\2\0", b"\3\0")
 
@@ -35,7 +39,17 @@ def make_program(session: Session) -> tuple[bytes, str]:
             raise UsageError(f"'{others[0]}' is already a whole program", "arguments for the program go after '--'")
         _check_machine(image, others[0])
         return image, others[0]
-    return session.build.executable(), f"./{program_name(command)}"
+    return session.build.executable(), f"./{command.program_name}"
+
+
+def emulate_unconfined(image: bytes, argv: list[str], path: str, path_map: dict[str, str] | None = None) -> Result:
+    """Stand in for a native run. `path` is the executable's file, if it has one."""
+    from ..emu import Settings
+    from .emulation import run_on_console
+
+    resume_collecting()
+    settings = Settings(confined=False, executable_path=path and os.path.abspath(path), path_map=path_map or {})
+    return run_on_console(image, argv, settings)
 
 
 def _is_executable(data: bytes) -> bool:

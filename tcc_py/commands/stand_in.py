@@ -6,7 +6,7 @@ import os
 import stat
 
 from .. import host
-from ..console import UsageError
+from ..console import UsageError, die_of
 from ..diagnostics import BuildError
 from ..elf.file import foreign_format
 from ..files import expand_response_files, read_input, write_output
@@ -136,9 +136,15 @@ def _link(words: list[str], *, emulate: bool) -> int:
 
 def _launch(argv: list[str]) -> int:
     """Run a launcher's program as the kernel would, on a machine where our headers are the system's."""
-    from .emu import run_as_process
+    import signal
+
+    from ..emu.linux.abi import signal_name
+    from .running import emulate_unconfined
 
     root = os.path.join(own_folder(), "root")
     paths = {"/usr/include": INCLUDE_FOLDER, _GCC_FOLDER: root + _GCC_FOLDER}
     paths |= {path: root + path for path in START_FILES}
-    return run_as_process(read_input(argv[0]), argv, paths)
+    result = emulate_unconfined(read_input(argv[0]), argv, argv[0], paths)
+    if result.signal and (number := getattr(signal, signal_name(result.signal), 0)):  # the host has its own numbers
+        die_of(number)
+    return result.exit_status
