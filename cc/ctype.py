@@ -19,7 +19,7 @@ _QUALIFIER_WORDS = {CONST: "const", VOLATILE: "volatile", RESTRICT: "restrict", 
 
 
 class CType:
-    """Any C type. An enumeration is an INTEGER (until its body is seen, an incomplete STRUCT); `nullptr_t` a POINTER."""
+    """Any C type. An enum is an INTEGER (until its body is seen, an incomplete STRUCT), and `nullptr_t` a POINTER."""
 
     __slots__ = (
         "align",
@@ -52,7 +52,7 @@ class CType:
         "variants",
     )
 
-    # What a pointer points to, an array holds, a function returns, a complex number is made of, or an enum is stored as.
+    # What a pointer points to, an array holds, a function returns, or a complex number or enum is made of.
     base: CType
     length: int  # of an array; -1 if unknown or variable
     members: list[Field]  # of a complete struct or union

@@ -16,7 +16,18 @@ from .ctype import CType, Field
 class Local:
     """A parameter or automatic variable. The parser's own temporaries have the name ""."""
 
-    __slots__ = ("addressable", "align", "cleanup", "modified", "name", "pos", "register", "type", "used")
+    __slots__ = (
+        "addressable",
+        "align",
+        "cleanup",
+        "declared_as_array",
+        "modified",
+        "name",
+        "pos",
+        "register",
+        "type",
+        "used",
+    )
 
     def __init__(self, name: str, type: CType, pos: int) -> None:
         self.name = name
@@ -26,6 +37,7 @@ class Local:
         self.used = False
         self.modified = False  # assigned after its initializer, or its address is taken
         self.cleanup: Expr | None = None  # the call to make when it leaves scope
+        self.declared_as_array = False  # a parameter, which is a pointer nevertheless
         self.addressable = True  # not declared `register`
         self.register = ""  # from `register long x asm("r10")`
 

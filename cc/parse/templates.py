@@ -1,0 +1,66 @@
+"""Lets the parser say in C what a builtin does, rather than build the tree by hand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from ..ctype import FLOAT, POINTER, CType
+from ..tree import Assign, Expr, FloatConst, IntConst, LocalRef
+from . import expressions, operators
+from .constants import Evaluator, NotConstant
+from .scope import Alias, Typedef
+from .state import Parser
+
+_Result = TypeVar("_Result")
+_TOKEN = r'"[^"]*"|\w+|\.\.\.|[=!<>]=|&&|\|\||<<|>>|\S'
+
+
+def read(p: Parser, pos: int, text: str, rule: Callable[[Parser], _Result], **names: CType | Expr) -> _Result:
+    """Applies a grammar rule to `text`, in which each of `names` stands for a type or an expression."""
+    saved = p.texts, p.positions, p.at, p.warns_of_signs
+    p.texts = [*re.findall(_TOKEN, text), "", "", ""]
+    p.positions = [pos] * len(p.texts)
+    p.at, p.warns_of_signs = 0, False
+    p.scope.enter()
+    for name, meaning in names.items():
+        p.scope.declare(name, Typedef(meaning) if isinstance(meaning, CType) else Alias(meaning))
+    try:
+        result = rule(p)
+    finally:
+        p.texts, p.positions, p.at, p.warns_of_signs = saved
+    p.scope.leave()
+    return result
+
+
+def expand(p: Parser, pos: int, template: str, **names: CType | Expr) -> Expr:
+    """The expression `template`. Each of its arguments is evaluated once, however often it is named."""
+    actions: list[Expr] = []
+    for name, meaning in names.items():
+        if isinstance(meaning, Expr):
+            names[name] = evaluated_once(p, meaning, actions)
+    return operators.after(actions, read(p, pos, template, expressions.nested, **names))
+
+
+def evaluated_once(p: Parser, node: Expr, actions: list[Expr]) -> Expr:
+    """Something that can be read many times for the value of `node`, after `actions` are done."""
+    if constant := folded(p, node):
+        return constant
+    saved = variable(p, node.type.unqualified, node.pos)
+    actions.append(Assign(saved.type, node.pos, "=", saved, node))
+    return saved
+
+
+def folded(p: Parser, node: Expr) -> IntConst | FloatConst | None:
+    try:
+        value = Evaluator(p, reads_const_objects=False).number(node)
+    except NotConstant:
+        return None
+    if node.type.kind == FLOAT:
+        return FloatConst(node.type, node.pos, value)
+    return IntConst(node.type, node.pos, value) if node.type.kind <= POINTER else None
+
+
+def variable(p: Parser, type: CType, pos: int) -> LocalRef:
+    return LocalRef(type, pos, p.temporary(type, pos))

@@ -1,0 +1,36 @@
+"""One use of a builtin, with its arguments."""
+
+from __future__ import annotations
+
+from ..ctype import VOID, VOID_TYPE, CType
+from ..tree import Expr
+from . import calls
+from .conversions import assigned, value_of
+from .state import Parser
+
+
+class Use:
+    def __init__(self, p: Parser, pos: int, name: str, stem: str, type: CType = VOID_TYPE) -> None:
+        self.p = p
+        self.pos = pos
+        self.name = name
+        self.stem = stem  # the name without its prefix, or the suffix that gives `type`
+        self.type = type
+        self.written_arguments = calls.arguments(p)
+
+    def arguments(self, least: int, most: int = 0) -> list[Expr]:
+        count = len(self.written_arguments)
+        if not least <= count <= max(least, most):
+            raise self.p.fail(self.pos, f"too {'few' if count < least else 'many'} arguments to '{self.name}'")
+        for node in self.written_arguments:
+            if node.type.kind == VOID:
+                raise self.p.fail(node.pos, "an argument needs a value, but this is 'void'")
+        return [value_of(self.p, node) for node in self.written_arguments]
+
+    def converted(self, *types: CType) -> list[Expr]:
+        """The arguments, as a prototype with these types would convert them."""
+        self.arguments(len(types))
+        return [self.convert(index, type) for index, type in enumerate(types)]
+
+    def convert(self, index: int, type: CType) -> Expr:
+        return assigned(self.p, self.written_arguments[index], type, f"argument {index + 1} of '{self.name}'")
