@@ -96,7 +96,7 @@ class Operators:
         return [str(has_embed(self._preprocessor, (texts, positions), pos))]
 
     def _has_attribute(self, texts: list[str], positions: list[int], pos: int, bare_gnu: bool) -> list[str]:
-        from ..parse import has_attribute  # type: ignore[import-not-found, unused-ignore]
+        from ..parse import has_attribute
 
         vendor, _, name = self._name(texts, positions, pos).rpartition("::")
         if name.startswith("__") and name.endswith("__"):
