@@ -122,6 +122,8 @@ class Assembler:
                 try:
                     if action is None:
                         self.read_line(line)
+                    elif type(action) is tuple and not noting:
+                        action[0](self, action[1])
                     else:
                         self.perform(action)
                 except AsmError as error:

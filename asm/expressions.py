@@ -20,10 +20,13 @@ if TYPE_CHECKING:
     Value = int | str | tuple[str, "Value", "Value"]
 
 NAME = r"[^\0-#%-\-/:-@\[-^`{-\x7f]+"  # letters, digits, `_`, `.`, `$`, and all that is not ASCII
+TOKEN = rf"{NAME}|<<|>>|<>|[<>=!]=|&&|\|\||{STRING}|{CHARACTER}|\S"
 MAX_NESTING = 200
 SIGN_BIT = 1 << 63
 
 is_word = pattern(NAME).fullmatch
+# Nearly all that compilers write: `x`, `-8`, `x+8`, `a-b`.
+match_simple = pattern(r"(?=.)([\w.$]*+)(?:([-+])([\w.$]++))?").fullmatch
 
 
 def _divide(left: int, right: int) -> int:
@@ -89,9 +92,12 @@ class Expressions:
         self.volatile = False  # whether something was read that could mean another thing on another line
 
     def parse(self, text: str) -> Value:
-        if is_word(text):
-            return self._word(text)
-        tokens = pattern(rf"{NAME}|<<|>>|<>|[<>=!]=|&&|\|\||{STRING}|{CHARACTER}|\S").findall(text)
+        if simple := match_simple(text):
+            left, symbol, right = simple.groups()
+            if not symbol:
+                return self._word(left)
+            return self.combine(symbol, self._word(left) if left else 0, self._word(right))
+        tokens = pattern(TOKEN).findall(text)
         tokens.append("")
         tokens.reverse()
         value = self._binary(tokens, 1, 0)

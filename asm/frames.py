@@ -86,6 +86,7 @@ def _start(assembler: Assembler, text: str) -> None:
         raise AsmError("the .cfi_startproc before this one has no .cfi_endproc")
     assembler.frame = Frame(len(assembler.unit.current.data), assembler.place, text == "simple")
     assembler.unit.current.frames.append(assembler.frame)
+    assembler.unit.frames.append(assembler.frame)
 
 
 def _end(assembler: Assembler, text: str) -> None:
@@ -252,19 +253,19 @@ def _write_common_entry(table: Fragment, frame: Frame) -> int:
 
 
 def add_frame_table(unit: Unit) -> None:
-    frames = [(fragment, frame) for fragment in unit.fragments.values() for frame in fragment.frames]
+    homes = {frame: fragment for fragment in unit.fragments.values() for frame in fragment.frames}
     table = unit.generated_section(".eh_frame", elf.SHT_PROGBITS, elf.SHF_ALLOC)
     table.align = 8
     common_entries: dict[object, int] = {}
     start = 0
-    for fragment, frame in frames:
+    for frame in unit.frames:
         key = frame.personality, frame.lsda and frame.lsda[0], frame.signal, frame.simple, frame.return_column
         if key not in common_entries:
             common_entries[key] = _write_common_entry(table, frame)
         start = len(table.data)
         first, last = frame.offsets
         table.data += struct.pack("<II", 0, start + 4 - common_entries[key])
-        _write_pointer(table, (PC_RELATIVE_32, unit.start_of(fragment)), frame.place, first)
+        _write_pointer(table, (PC_RELATIVE_32, unit.start_of(homes[frame])), frame.place, first)
         table.data += little_endian(last - first, 4)
         table.data.append(POINTER_WIDTHS[frame.lsda[0] & 0xF] if frame.lsda else 0)
         if frame.lsda:

@@ -60,7 +60,7 @@ def instruction(assembler: Assembler, written: str, text: str) -> Action:
         mnemonic = written.lower()
 
     texts = split_arguments(text) if "'" in text or '"' in text else split_at_commas(text) if text else []
-    if not assembler.intel:
+    if not assembler.intel and mnemonic not in ("enter", "enterq"):
         texts.reverse()
     try:
         known = assembler.memory.operands

@@ -1,7 +1,11 @@
-"""Gives every label its address, and evaluates the expressions that were waiting for one.
+"""Gives every label its address, by choosing the size of each stretch (see unit.py).
 
-Branches start short. Each round works out all addresses from the present sizes, and lengthens the branches that cannot
-reach. A branch never shrinks again, so the rounds end, and usually after two or three.
+Branches start short. Each round goes through a section in order, lengthening the branches that cannot reach and
+resizing the padding after them. A branch never shrinks again, so the rounds end, and usually after two or three.
+
+With padding there can be several consistent layouts. GNU as is cautious: it leaves a forward branch short for now if
+padding might absorb what has grown before it. Doing the same gives the same bytes, but settles a large section only a
+little at a time, so caution has a budget.
 """
 
 from __future__ import annotations
@@ -12,19 +16,16 @@ from itertools import accumulate
 from tcc_py.elf.constants import R_X86_64_PLT32, SHF_EXECINSTR, SHT_NOBITS, STB_WEAK, STT_GNU_IFUNC
 
 from .errors import AsmError
-from .expressions import calculate, split_offset
-from .unit import ALIGN, BRANCH, HIDDEN, ORG, SPACE, ULEB, Fragment, Unit, sleb128, uleb128
+from .expressions import split_offset
+from .unit import ALIGN, BRANCH, ORG, SPACE, ULEB, Fragment, Unit, sleb128, uleb128
+from .values import Evaluator
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .expressions import Value
-    from .unit import Stretch
 
-    # symbol - symbol + number, with the word after `@`. A part that is missing is "" or 0.
-    Sum = tuple[str, str, int, str]
-
-PATIENT_ROUNDS = 30  # after these, every branch is made long
-MAX_ROUNDS = 60
+CAUTIOUS_VISITS = 50_000  # rounds times stretches
+BOLD_ROUNDS = 30  # after these too, every branch is made long
 MAX_BSS_BYTES = 1 << 46
 
 # The no-ops of 0 to 11 bytes that GNU as pads code with.
@@ -37,106 +38,35 @@ NOPS = [
 ]
 
 
-def spelled(name: str) -> str:
-    """A symbol as the source wrote it."""
-    return name.rpartition(" ")[2] if name.startswith(HIDDEN) else name
-
-
 class Layout:
+    """Lays out sections on demand, as a size in one may be a distance in another."""
+
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.underway: dict[Fragment, tuple[list[int], list[int]]] = {}  # each stretch's offset, the growth before it
-        self.provisional = False  # whether an address was used that may still change
-        self.evaluated: dict[str, Sum | None] = {}  # assigned symbols; None while one is being evaluated
+        self.values = Evaluator(unit, self.address)
+        self.underway: list[Relaxation] = []
 
     def address(self, label: str) -> int:
-        """Its offset in its section."""
         fragment = self.unit.homes[label]
         if not fragment.laid_out:
-            if fragment in self.underway:
-                if fragment is not next(reversed(self.underway)):
-                    raise AsmError("the sizes of two sections depend on each other")
-                offsets, shifts = self.underway[fragment]
-                self.provisional = True
-                return fragment.labels[label] + shifts[bisect_left(offsets, fragment.labels[label])]
+            if self.underway and self.underway[-1].fragment is fragment:
+                self.underway[-1].used_own_labels = True
+                return self.underway[-1].moved(fragment.labels[label])
             self.lay_out(fragment)
         return fragment.labels[label]
-
-    def evaluate(self, value: Value) -> Sum:
-        if isinstance(value, str):
-            return self._equate(value) if value in self.unit.equates else (value, "", 0, "")
-        if isinstance(value, int):
-            return "", "", value, ""
-        symbol, left, right = value
-        plus, minus, number, modifier = self.evaluate(left)
-        if symbol == "@":
-            return plus, minus, number, str(right)
-        other_plus, other_minus, other_number, other_modifier = self.evaluate(right)
-        if symbol == "-":
-            other_plus, other_minus = other_minus, other_plus
-        elif symbol != "+" and (name := plus or minus or other_plus or other_minus):
-            if (
-                plus in self.unit.homes
-                and self.unit.homes[plus] is self.unit.homes.get(other_plus)
-                and symbol[0] in "<>=!"
-            ):
-                return (
-                    "",
-                    "",
-                    calculate(symbol, self.address(plus) + number, self.address(other_plus) + other_number),
-                    "",
-                )
-            raise self.not_a_number(name, f"'{symbol}' needs numbers")
-        if (plus and other_plus) or (minus and other_minus):
-            raise self.not_a_number(other_plus or other_minus, "two addresses cannot be added")
-        plus, minus, number = plus or other_plus, minus or other_minus, calculate(symbol, number, other_number)
-        if minus and not (modifier or other_modifier):
-            homes = self.unit.homes
-            if minus in homes and homes[minus] is homes.get(plus):
-                return "", "", number + self.address(plus) - self.address(minus), ""
-        return plus, minus, number, modifier or other_modifier
-
-    def _equate(self, name: str) -> Sum:
-        if name not in self.evaluated:
-            self.evaluated[name] = None
-            try:
-                result = self.evaluate(self.unit.equates[name][0])
-            finally:
-                del self.evaluated[name]
-            self.evaluated[name] = result
-        known = self.evaluated[name]
-        if known is None:
-            raise AsmError(f"'{spelled(name)}' is defined in terms of itself", spelled(name))
-        self.provisional |= bool(self.underway) and not isinstance(self.unit.equates[name][0], int)
-        return known
-
-    def number(self, value: Value) -> int:
-        plus, minus, number, _ = self.evaluate(value)
-        if plus or minus:
-            raise self.not_a_number(
-                plus if plus and plus not in self.unit.homes else minus or plus, "a number is needed"
-            )
-        return number
-
-    def not_a_number(self, name: str, reason: str) -> AsmError:
-        what = "is an address, known only when linking" if name in self.unit.homes else "is not defined in this file"
-        return AsmError(f"{reason}, and '{spelled(name)}' {what}", spelled(name))
 
     def lay_out(self, fragment: Fragment) -> None:
         if fragment.laid_out:
             return
-        offsets = [stretch[0] for stretch in fragment.stretches]
-        shifts = [0]
-        if offsets:
-            was_provisional = self.provisional
-            try:
-                shifts, targets, numbers = self._relax(fragment, offsets)
-                self._write(fragment, offsets, shifts, targets, numbers)
-            finally:
-                self.underway.pop(fragment, None)
-                self.provisional = was_provisional
-        else:
-            fragment.size = len(fragment.data)
+        if any(relaxation.fragment is fragment for relaxation in self.underway):
+            raise AsmError("the sizes of two sections depend on each other")
+        relaxation = Relaxation(fragment, self.unit, self.values)
+        fragment.size = len(fragment.data)
+        if fragment.stretches:
+            self.underway.append(relaxation)
+            relaxation.choose_sizes()
+            relaxation.write()
+            self.underway.pop()
         fragment.laid_out = True
         if fragment.kind == SHT_NOBITS:
             if fragment.fixups or fragment.data.strip(b"\0"):
@@ -146,105 +76,143 @@ class Layout:
         if fragment.rows:
             from .lines import encode_rows
 
-            encode_rows(self.unit, fragment, [row[0] + shifts[bisect_left(offsets, row[0])] for row in fragment.rows])
+            encode_rows(self.unit, fragment, relaxation.all_moved([row[0] for row in fragment.rows]))
         for frame in fragment.frames:
-            frame.encode([offset + shifts[bisect_left(offsets, offset)] for offset in frame.offsets])
+            frame.encode(relaxation.all_moved(frame.offsets))
 
-    def _relax(
-        self, fragment: Fragment, offsets: list[int]
-    ) -> tuple[list[int], dict[int, tuple[int, int]], dict[int, int]]:
-        """Returns the growth before each stretch, the short or long branches' targets, and the others' numbers."""
-        stretches, labels, unit = fragment.stretches, fragment.labels, self.unit
-        growth = [0] * len(offsets)  # beyond the placeholder
-        targets: dict[int, tuple[int, int]] = {}  # an offset, and how many stretches come before it
-        numbers: dict[int, int] = {}
-        elastic = []  # those whose size may depend on addresses in this section
-        for index, (_, kind, value, opcode, _, _) in enumerate(stretches):
+
+class Relaxation:
+    """The layout of one section. Its lists and tables go by the index of a stretch."""
+
+    def __init__(self, fragment: Fragment, unit: Unit, values: Evaluator) -> None:
+        self.fragment = fragment
+        self.unit = unit
+        self.values = values
+        self.offsets = [stretch[0] for stretch in fragment.stretches]
+        self.growth = [0] * len(self.offsets)  # beyond the placeholder
+        self.shifts = [0] * (len(self.offsets) + 1)  # the growth of all before it
+        self.settled = [False] * len(self.offsets)
+        self.targets: dict[int, tuple[int, int]] = {}  # within the section: an offset, and the stretches before that
+        self.numbers: dict[int, int] = {}  # the value of a padding's expression
+        self.encoded: dict[int, bytes] = {}  # LEB128 numbers
+        self.used_own_labels = False
+
+    def moved(self, offset: int) -> int:
+        return offset + self.shifts[bisect_left(self.offsets, offset)]
+
+    def all_moved(self, places: list[int]) -> list[int]:
+        shifts, offsets = self.shifts, self.offsets
+        return [offset + shifts[bisect_left(offsets, offset)] for offset in places]
+
+    def choose_sizes(self) -> None:
+        self._first_round()
+        if all(self.settled):
+            return
+        stretches = self.fragment.stretches
+        paddings = list(accumulate([stretch[1] in (ALIGN, ORG) for stretch in stretches], initial=0))
+        cautious_rounds = min(CAUTIOUS_VISITS // len(stretches), len(stretches))
+        for number in range(-cautious_rounds, 2 * BOLD_ROUNDS):
+            changed = self._round(paddings if number < 0 else None, 128 if number < BOLD_ROUNDS else 0)
+            if changed is None:
+                return
+        raise AsmError("this size depends on itself, and never settles", place=changed)
+
+    def _first_round(self) -> None:
+        labels, bindings, kinds = self.fragment.labels, self.unit.bindings, self.unit.kinds
+        growth, shifts, moved = self.growth, self.shifts, 0
+        for index, (_, kind, value, opcode, _, _) in enumerate(self.fragment.stretches):
+            shifts[index] = moved
             if kind != BRANCH:
-                elastic.append(index)
-                continue
-            name, addend = (value, 0) if isinstance(value, str) else split_offset(value)
-            if name in labels and unit.bindings.get(name) != STB_WEAK and unit.kinds.get(name) != STT_GNU_IFUNC:
-                targets[index] = labels[name] + addend, bisect_left(offsets, labels[name])
+                growth[index] = self._size(index, 0) - 1
             else:
-                growth[index] = len(opcode) + 2
+                name, addend = (value, 0) if isinstance(value, str) else split_offset(value)
+                if name in labels and bindings.get(name) != STB_WEAK and kinds.get(name) != STT_GNU_IFUNC:
+                    self.targets[index] = labels[name] + addend, bisect_left(self.offsets, labels[name])
+                else:
+                    growth[index], self.settled[index] = len(opcode) + 2, True
+            moved += growth[index]
+        shifts[-1] = moved
 
-        short = list(targets)
-        shifts = list(accumulate(growth, initial=0))
-        for round_number in range(MAX_ROUNDS):
-            self.underway[fragment] = offsets, shifts
-            self.evaluated.clear()
-            elastic, used_addresses = self._size_elastic(fragment, elastic, growth, numbers)
-            before, shifts = shifts, list(accumulate(growth, initial=0))
-            still_short = []
-            for index in short:
+    def _round(self, paddings: list[int] | None, reach: int) -> int | None:
+        """Returns the place of a stretch that changed. `paddings`, the count before each stretch, asks for caution."""
+        stretches, offsets, targets = self.fragment.stretches, self.offsets, self.targets
+        growth, shifts, settled = self.growth, self.shifts, self.settled
+        moved, changed = 0, None
+        for index, is_settled in enumerate(settled):
+            shifts[index] += moved
+            if is_settled:
+                continue
+            if index in targets:
                 offset, count = targets[index]
                 distance = offset + shifts[count] - offsets[index] - shifts[index] - 2
-                if -128 <= distance < 128 and round_number < PATIENT_ROUNDS:
-                    still_short.append(index)
-                else:
-                    growth[index] = len(stretches[index][3]) + 2
-            if len(still_short) == len(short) and (before == shifts or not used_addresses):
-                self.evaluated.clear()
-                return shifts, targets, numbers
-            short = still_short
-        raise AsmError("this size depends on itself, and never settles", place=stretches[elastic[-1]][5])
+                if moved and count > index:  # the target is yet to be moved
+                    in_doubt = paddings and moved > 0 and paddings[count] != paddings[index]
+                    distance = max(distance, 0) if in_doubt else distance + moved
+                if -reach <= distance < reach:
+                    continue
+                grown, settled[index] = len(stretches[index][3]) + 2, True
+            else:
+                grown = self._size(index, growth[index] + 1) - 1
+            if grown != growth[index]:
+                moved += grown - growth[index]
+                growth[index], changed = grown, stretches[index][5]
+        shifts[-1] += moved
+        return changed
 
-    def _size_elastic(
-        self, fragment: Fragment, elastic: list[int], growth: list[int], numbers: dict[int, int]
-    ) -> tuple[list[int], bool]:
-        """Sizes all but the branches. Returns those to size again, and whether any used a label of this section."""
-        again, used_addresses = [], False
-        shift = counted = 0
-        for index in elastic:
-            offset, kind, value, fill, limit, place = fragment.stretches[index]
-            self.provisional = False
-            try:
-                number = numbers[index] = value if isinstance(value, int) else self._operand(fragment, kind, value)
-            except AsmError as error:
-                error.place = place if error.place is None else error.place
-                raise
-            if kind in (ALIGN, ORG):
-                shift += sum(growth[counted:index])
-                counted = index
-                size = max(number - offset - shift, 0) if kind == ORG else -(offset + shift) % number
-                size = size if kind == ORG or size <= limit else 0
-            elif kind == SPACE:
-                size = max(number, 0) * len(fill)
-            else:  # a LEB128 number never shrinks either
-                size = max(len(uleb128(number) if kind == ULEB else sleb128(number)), growth[index] + 1)
-            growth[index] = size - 1
-            used_addresses |= self.provisional
-            if self.provisional or kind in (ALIGN, ORG):
-                again.append(index)
-        return again, used_addresses
+    def _size(self, index: int, old_size: int) -> int:
+        """Of a stretch that is not a branch, given the present addresses. In the first round `old_size` is 0."""
+        offset, kind, value, fill, limit, place = self.fragment.stretches[index]
+        self.used_own_labels = False
+        try:
+            number = (
+                value if isinstance(value, int) else self._origin(value) if kind == ORG else self.values.number(value)
+            )
+        except AsmError as error:
+            error.place = place if error.place is None else error.place
+            raise
+        if self.used_own_labels:
+            self.values.evaluated.clear()
+        elif kind not in (ALIGN, ORG) or not offset:
+            self.settled[index] = True
 
-    def _operand(self, fragment: Fragment, kind: int, value: Value) -> int:
-        if kind == ORG:
-            plus, minus, number, _ = self.evaluate(value)
-            if plus in fragment.labels and not minus:
-                return self.address(plus) + number
-        return self.number(value)
+        if kind >= ULEB:
+            if self.used_own_labels and not old_size:
+                return 1  # a label further on has no address yet
+            encoded = uleb128(number) if kind == ULEB else sleb128(number)
+            if len(encoded) < old_size:  # like a branch it never shrinks, so add bytes that do not change the number
+                padding = b"\x7f" if kind != ULEB and number < 0 else b"\0"
+                encoded = bytes(byte | 0x80 for byte in encoded.ljust(old_size - 1, padding)) + padding
+            self.encoded[index] = encoded
+            return len(encoded)
+        self.numbers[index] = number
+        if kind == ALIGN:
+            size = -(offset + self.shifts[index]) % number
+            return size if size <= limit else 0
+        return max(number - offset - self.shifts[index], 0) if kind == ORG else max(number, 0) * len(fill)
 
-    def _write(
-        self,
-        fragment: Fragment,
-        offsets: list[int],
-        shifts: list[int],
-        targets: dict[int, tuple[int, int]],
-        numbers: dict[int, int],
-    ) -> None:
+    def _origin(self, value: Value) -> int:
+        plus, minus, number, _ = self.values.evaluate(value)
+        if plus in self.fragment.labels and not minus:
+            return self.values.address(plus) + number
+        return self.values.number(value)
+
+    def write(self) -> None:
         """Replaces the placeholders, and moves all that points into the section."""
-        fragment.labels = {name: at + shifts[bisect_left(offsets, at)] for name, at in fragment.labels.items()}
+        fragment, shifts, offsets, targets, encoded = (
+            self.fragment,
+            self.shifts,
+            self.offsets,
+            self.targets,
+            self.encoded,
+        )
+        fragment.labels = dict(zip(fragment.labels, self.all_moved(list(fragment.labels.values())), strict=True))
         fragment.fixups = [(at + shifts[bisect_left(offsets, at)], a, b, c, d) for at, a, b, c, d in fragment.fixups]
-        fragment.size = len(fragment.data) + shifts[-1]
+        fragment.size += shifts[-1]
         raw, data, copied = fragment.data, bytearray(), 0
-        for index, stretch in enumerate(fragment.stretches):
-            offset, kind, value, opcode, _, place = stretch
+        for index, (offset, kind, value, opcode, _, place) in enumerate(fragment.stretches):
             data += raw[copied:offset]
-            growth = shifts[index + 1] - shifts[index]
             if kind != BRANCH:
-                data += self._contents(fragment, stretch, numbers[index], offset + shifts[index], growth + 1)
+                data += encoded[index] if kind >= ULEB else self._padding(index)
                 copied = offset + 1
                 continue
             copied = offset + 2
@@ -254,24 +222,20 @@ class Layout:
                 continue
             target, count = targets[index]
             distance = target + shifts[count] - copied - shifts[index + 1]
-            if not growth:
+            if not self.growth[index]:
                 data.append(raw[offset])
                 data.append(distance & 0xFF)
             elif -(1 << 31) <= distance < 1 << 31:
                 data += opcode + distance.to_bytes(4, "little", signed=True)
             else:
                 raise AsmError("the target is out of this jump's reach", place=place)
-        fragment.data = data + raw[copied:]
-        fragment.stretches = []
+        data += memoryview(raw)[copied:]
+        fragment.data, fragment.stretches = data, []
 
-    def _contents(self, fragment: Fragment, stretch: Stretch, number: int, address: int, size: int) -> bytes:
-        _, kind, _, fill, _, place = stretch
-        if kind > ORG:
-            encoded = uleb128(number) if kind == ULEB else sleb128(number)
-            if len(encoded) < size:  # pad with bytes that add nothing to the number
-                padding = b"\x7f" if kind != ULEB and number < 0 else b"\0"
-                encoded = bytes(byte | 0x80 for byte in encoded.ljust(size - 1, padding)) + padding
-            return encoded
+    def _padding(self, index: int) -> bytes:
+        fragment, number, size = self.fragment, self.numbers[index], self.growth[index] + 1
+        offset, kind, _, fill, _, place = fragment.stretches[index]
+        address = offset + self.shifts[index]
         if kind == SPACE and number < 0:
             raise AsmError(f"the size is negative: {number}", place=place)
         if kind == ORG and number < address:

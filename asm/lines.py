@@ -95,6 +95,7 @@ def _loc(assembler: Assembler, text: str) -> Action:
 def own_line_recorder(unit: Unit) -> Callable[[Assembler], None]:
     """Makes the function that records the line being read, or the one that called the macro that holds it."""
     numbers: dict[str, int] = {}
+    unit.has_own_lines = True
 
     def note_line(assembler: Assembler) -> None:
         if not unit.current.flags & SHF_EXECINSTR:
@@ -184,7 +185,7 @@ def _has_contents(unit: Unit, name: str) -> bool:
     return (name, "", 0) in unit.fragments and bool(unit.fragments[name, "", 0].data)
 
 
-def add_line_table(unit: Unit, *, is_assembly: bool) -> None:
+def add_line_table(unit: Unit) -> None:
     code = [
         fragment for fragment in unit.fragments.values() if fragment.line_program and fragment.flags & SHF_EXECINSTR
     ]
@@ -205,7 +206,7 @@ def add_line_table(unit: Unit, *, is_assembly: bool) -> None:
         table.data += SET_ADDRESS + bytes(8) + fragment.line_program
     _close_unit(table)
     if not _has_contents(unit, ".debug_info"):
-        _add_compile_unit(unit, table, code, DW_LANG_Mips_Assembler if is_assembly else DW_LANG_C11)
+        _add_compile_unit(unit, table, code, DW_LANG_Mips_Assembler if unit.has_own_lines else DW_LANG_C11)
 
 
 def _add_compile_unit(unit: Unit, table: Fragment, code: list[Fragment], language: int) -> None:

@@ -35,7 +35,7 @@ SYNONYMS = {
         "lretq": "retfq",
         "iret": "iretd",
         "iretl": "iretd",
-        "sysretl": "sysret",
+        "sysret": "sysretl",
     },
     **{f"{stem}l": f"{stem}d" for stem in ("movs", "cmps", "stos", "lods", "scas", "ins", "outs")},
 }
@@ -65,8 +65,9 @@ def readings(mnemonic: str) -> list[Reading]:
 
 def operand_size(form: Form) -> int:
     """The size that a suffix names: that of the first operand in a general register or in memory."""
+    is_vector = ("xmm" in form.kinds or "mm" in form.kinds) and not form.mnemonic.startswith("cvt")
     for kind in form.kinds[form.mnemonic == "crc32" :]:
-        if kind in SIZES:
+        if kind in SIZES and not (is_vector and kind[0] == "m"):
             return SIZES[kind]
     return 64 if form.mnemonic in STACK_MNEMONICS else 0
 
@@ -124,7 +125,7 @@ def memory_kind(form: Form) -> str:
 def by_preference(forms: list[Form]) -> list[Form]:
     """One form for each width of immediate, narrowest first. A form made for one register beats the general one."""
     best: dict[int, Form] = {}
-    for form in sorted(forms, key=lambda form: (form.width, -form.roles.count("-"))):
+    for form in sorted(forms, key=lambda form: (form.width, -form.roles.count("-"), form.roles)):
         best.setdefault(form.width, form)
     return list(best.values())
 

@@ -6,11 +6,12 @@ from operator import itemgetter
 
 from tcc_py.diagnostics import nearest
 from tcc_py.elf import constants as elf
-from tcc_py.elf.model import ABSOLUTE, COMMON, COMPILED, LIBC, UNDEFINED, ObjectFile, Section, Symbol
+from tcc_py.elf.model import ABSOLUTE, COMMON, UNDEFINED, ObjectFile, Section, Symbol
 
 from .errors import AsmError
-from .layout import Layout, spelled
+from .layout import Layout
 from .unit import HIDDEN, Fragment, Unit, little_endian
+from .values import spelled
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class ObjectBuilder:
         self.darwin = darwin
         self.temporary = (".L", "L") if darwin else (".L",)  # labels that stay out of the symbol table
         self.layout = Layout(unit)
+        self.values = self.layout.values
         self.numbers: dict[Fragment, int] = {}
         self.symbols: list[Symbol] = []
         self.indices: dict[str | Fragment | int, int] = {}  # of a name, a section or an absolute address in `symbols`
@@ -67,7 +69,7 @@ class ObjectBuilder:
         # Code comes first, as debugging sections are sized by its addresses and views.
         for fragment in sorted(unit.fragments.values(), key=lambda fragment: not fragment.flags & elf.SHF_EXECINSTR):
             self.layout.lay_out(fragment)
-        self._add_tables(is_assembly=origin not in (COMPILED, LIBC))
+        self._add_tables()
         self.numbers = {fragment: number for number, fragment in enumerate(unit.fragments.values())}
         self._define_symbols()
         sections = [self._section(fragment) for fragment in unit.fragments.values()]
@@ -76,12 +78,12 @@ class ObjectBuilder:
                 self._symbol(name)
         return ObjectFile(path, sections, self.symbols, origin)
 
-    def _add_tables(self, *, is_assembly: bool) -> None:
+    def _add_tables(self) -> None:
         if self.unit.files or any(fragment.line_program for fragment in self.unit.fragments.values()):
             from .lines import add_line_table
 
-            add_line_table(self.unit, is_assembly=is_assembly)
-        if any(fragment.frames for fragment in self.unit.fragments.values()):
+            add_line_table(self.unit)
+        if self.unit.frames:
             from .frames import add_frame_table
 
             add_frame_table(self.unit)
@@ -115,12 +117,12 @@ class ObjectBuilder:
     def _define_equate(self, name: str) -> None:
         """One that stands for a place in a section becomes a label like any other."""
         unit = self.unit
-        plus, minus, number, modifier = self.layout.evaluate(name)
+        plus, minus, number, modifier = self.values.evaluate(name)
         if not plus and not minus:
             self.symbols[self._symbol(name)].value = number % (1 << 64)
         elif plus in unit.homes and not minus and not modifier:
             del unit.equates[name]
-            self.layout.evaluated.clear()
+            self.values.evaluated.clear()
             unit.homes[name] = unit.homes[plus]
             unit.homes[name].labels[name] = self.layout.address(plus) + number
             if plus in unit.kinds:
@@ -128,7 +130,7 @@ class ObjectBuilder:
             if plus in unit.sizes:
                 unit.sizes.setdefault(name, unit.sizes[plus])
         elif unit.bindings.get(name):
-            raise self.layout.not_a_number(plus or minus, f"'{name}' is global, so it needs a value here")
+            raise self.values.not_a_number(plus or minus, f"'{name}' is global, so it needs a value here")
 
     def _symbol(self, name: str) -> int:
         if name in self.indices:
@@ -156,7 +158,7 @@ class ObjectBuilder:
         return self.indices[name]
 
     def _set_size(self, name: str) -> None:
-        self.symbols[self.indices[name]].size = self.layout.number(self.unit.sizes[name][0]) % (1 << 64)
+        self.symbols[self.indices[name]].size = self.values.number(self.unit.sizes[name][0]) % (1 << 64)
 
     def _nameless_symbol(self, key: Fragment | int) -> int:
         """The symbol for a section's start, or for an absolute address."""
@@ -186,11 +188,11 @@ class ObjectBuilder:
         self, fragment: Fragment, offset: int, kind: int, value: Value, addend: int
     ) -> tuple[int, int, int, int] | None:
         unit, width = self.unit, WIDTHS[kind]
-        name, minus, number, modifier = self.layout.evaluate(value)
+        name, minus, number, modifier = self.values.evaluate(value)
         if minus:  # symbol - label is the symbol's distance from this field, plus that of the field from the label
             if unit.homes.get(minus) is not fragment or kind in RELATIVE or not name:
                 self._check_defined(name)
-                raise self.layout.not_a_number(minus, "only a label of this section can be subtracted here")
+                raise self.values.not_a_number(minus, "only a label of this section can be subtracted here")
             kind, number = RELATIVE_BY_WIDTH[width], number + offset - fragment.labels[minus]
         if not name:
             if kind in (elf.R_X86_64_PLT32, elf.R_X86_64_PC8):

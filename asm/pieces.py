@@ -87,6 +87,7 @@ def gather(parts: list[Unit]) -> Unit:
         whole.commons |= part.commons
         whole.files |= part.files
         whole.weak_references += part.weak_references
+        whole.frames += part.frames
         whole.source_names += part.source_names
         whole.reserve(part.filled)
     if len(whole.homes) + len(whole.equates) + len(whole.commons) != len(

@@ -86,6 +86,8 @@ class Unit:
         self.weak_references: list[str] = []  # weak unless declared otherwise
         self.source_names: list[str] = []  # .file "name"
         self.files: dict[int, tuple[str, str]] = {}  # .file 1 "directory" "name"
+        self.frames: list[Frame] = []  # of all fragments, in the order written
+        self.has_own_lines = False  # whether the rows are lines of assembly, and not from .loc
         self.filled = 0  # bytes that were asked for by number, not written out
 
     def hidden_name(self, tag: object) -> str:
@@ -146,6 +148,8 @@ class Unit:
 
 
 def uleb128(value: int) -> bytes:
+    if 0 <= value < 0x80:
+        return value.to_bytes()
     encoded = bytearray()
     value &= (1 << 64) - 1
     while value > 0x7F:
