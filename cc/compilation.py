@@ -1,0 +1,102 @@
+"""One file's way through the compiler."""
+
+from __future__ import annotations
+
+from tcc_py.diagnostics import BuildError, Diagnostic
+
+from . import opt, x86
+from .ir.model import Function
+from .lower import Unit, lower_function
+from .options import Options
+from .parse import parse
+from .preprocess import HeaderCache, Tokens, preprocess
+from .source import Reporter
+from .tree import Function as FunctionTree
+from .tree import Global
+from .x86 import directives
+
+_OBJECTS_PER_PIECE = 200
+
+
+class Compilation:
+    """A parsed file. Its assembly comes in pieces that can be made in any order, by any process that has a copy."""
+
+    def __init__(self, tokens: Tokens, options: Options, reporter: Reporter) -> None:
+        self.options = options
+        self.reporter = reporter
+        self.dependencies = tokens.dependencies
+        self.unit = Unit(parse(tokens, options, reporter), options, reporter)
+        emitted = self.unit.plan.emitted
+        self.functions = [symbol.function for symbol in emitted if symbol.function is not None]
+        objects = [
+            symbol for symbol in emitted if symbol.defined and not symbol.function and "alias" not in symbol.attributes
+        ]
+        self._groups = [objects[at : at + _OBJECTS_PER_PIECE] for at in range(0, len(objects), _OBJECTS_PER_PIECE)]
+        self.weights = [1]  # the cost of each piece, in tokens
+        self.weights += [self.unit.plan.size[function.symbol] for function in self.functions]
+        self.weights += [sum(map(_weight_of_object, group)) for group in self._groups]
+
+    def assembly(self, piece: int) -> str:
+        if piece == 0:
+            return self._declarations()
+        if piece <= len(self.functions):
+            return self._function(self.functions[piece - 1])
+        group = self._groups[piece - 1 - len(self.functions)]
+        return "".join(directives.print_data(self.unit.data(each), self.options.position_independent) for each in group)
+
+    def optimized(self, source: FunctionTree) -> Function:
+        function = lower_function(self.unit, source)
+        check = None
+        if self.options.verify:
+            from .ir.verify import verify as check
+
+            check(function)
+        if function.optimize:
+            opt.optimize(function, check)
+        return function
+
+    def _function(self, source: FunctionTree) -> str:
+        symbol = source.symbol
+        try:
+            return x86.compile_function(self.optimized(source), self.unit.numbers[symbol], self.options, self.reporter)
+        except Exception as error:
+            if not isinstance(error, BuildError):
+                error.add_note(f"{self.reporter.sources.locate(symbol.pos)}: while compiling '{symbol.name}'")
+            raise
+
+    def _declarations(self) -> str:
+        unit = self.unit
+        text = [directives.print_files(self.reporter.sources.paths)] if self.options.lines else []
+        text.append('\t.section\t.note.GNU-stack,"",@progbits\n\t.text\n')
+        text += [f"{assembly}\n" for assembly in unit.tree.assembly]
+        text += map(directives.print_weak_reference, unit.weak_references())
+        text += [directives.print_alias(*alias) for alias in unit.aliases()]
+        text += [directives.print_hook(".init_array", *hook) for hook in unit.hooks("constructor")]
+        text += [directives.print_hook(".fini_array", *hook) for hook in unit.hooks("destructor")]
+        return "".join(text)
+
+
+def _weight_of_object(symbol: Global) -> int:
+    return 5 + 2 * len(symbol.addresses) + len(symbol.data or b"") // 32
+
+
+def compile_unit(path: str, data: bytes, options: Options, warnings: list[Diagnostic], cache: HeaderCache) -> Compilation:
+    reporter = Reporter(options, warnings)
+    return Compilation(preprocess(path, data, options, reporter, cache), options, reporter)
+
+
+def emit(stage: str, path: str, data: bytes, options: Options, warnings: list[Diagnostic], cache: HeaderCache) -> str:
+    """What the compiler holds after a step, as text: its "tokens", "ast" or "ir"."""
+    reporter = Reporter(options, warnings)
+    tokens = preprocess(path, data, options, reporter, cache)
+    if stage == "tokens":
+        places = map(reporter.sources.locate, tokens.positions)
+        return "".join(f"{place}\t{text}\n" for place, text in zip(places, tokens.texts[:-1], strict=False))
+    if stage == "ast":
+        from .parse.dump import dump
+
+        return dump(parse(tokens, options, reporter))
+    from .ir.printer import print_function
+
+    compilation = Compilation(tokens, options, reporter)
+    return "\n".join(print_function(compilation.optimized(function)) for function in compilation.functions)

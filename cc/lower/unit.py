@@ -1,0 +1,80 @@
+"""What all the functions of a translation unit share: symbols, static data and the inlining plan."""
+
+from __future__ import annotations
+
+from ..ctype import FUNCTION
+from ..ir.model import Data, Symbol
+from ..options import Options
+from ..source import Reporter
+from ..tree import Global, Label, TranslationUnit
+from .plan import Plan
+from .shapes import Shapes
+
+
+class Unit:
+    def __init__(self, tree: TranslationUnit, options: Options, reporter: Reporter) -> None:
+        self.tree = tree
+        self.options = options
+        self.reporter = reporter
+        self.plan = Plan(tree, options)
+        self.shapes = Shapes()
+        self.numbers = {symbol: number for number, symbol in enumerate(self.plan.emitted)}
+        self._symbols: dict[Global | Label, Symbol] = {}
+        self._aliased = {symbol.attributes["alias"] for symbol in tree.globals if "alias" in symbol.attributes}
+
+    def symbol(self, source: Global) -> Symbol:
+        symbol = self._symbols.get(source)
+        if symbol is None:
+            symbol = self._symbols[source] = Symbol(source.symbol)
+            attributes = source.attributes
+            symbol.external = source.external
+            symbol.defined = source.defined and not source.inline_only
+            symbol.is_function = source.type.kind == FUNCTION
+            symbol.thread_local = source.thread_local
+            symbol.weak = "weak" in attributes
+            symbol.aliased = "alias" in attributes or source in self._aliased
+            symbol.read_only = source.read_only
+            symbol.cold = "cold" in attributes
+            symbol.section = str(attributes.get("section", ""))
+            symbol.visibility = str(attributes.get("visibility", ""))
+            symbol.align = max(source.align, source.type.align)
+            if source.read_only and not symbol.weak and not source.addresses:
+                symbol.contents = source.data
+        return symbol
+
+    def label_symbol(self, label: Label) -> Symbol:
+        """The name of a label whose address is taken."""
+        symbol = self._symbols.get(label)
+        if symbol is None:
+            owner = label.function
+            assert owner.function is not None
+            for index, sibling in enumerate(dict.fromkeys(owner.function.addressed_labels)):
+                named = self._symbols[sibling] = Symbol(f".L{self.numbers[owner]}_label{index}")
+                named.external, named.defined = False, True
+            symbol = self._symbols[label]
+        return symbol
+
+    def data(self, source: Global) -> Data:
+        size = max(source.type.size, 0) if source.data is None else len(source.data)
+        data = Data(self.symbol(source), size, source.data)
+        data.is_string = source.is_string
+        data.common = source.tentative and source.external and (self.options.common or "common" in source.attributes)
+        for address in source.addresses:
+            target = address.target
+            symbol = self.symbol(target) if isinstance(target, Global) else self.label_symbol(target)
+            minus = self.label_symbol(address.minus) if address.minus else None
+            data.addresses.append((address.offset, address.size, symbol, address.addend, minus))
+        return data
+
+    def aliases(self) -> list[tuple[Symbol, Symbol]]:
+        """(new name, what it stands for)."""
+        targets = [(source, source.attributes.get("alias")) for source in self.plan.emitted]
+        return [(self.symbol(source), self.symbol(target)) for source, target in targets if isinstance(target, Global)]
+
+    def hooks(self, attribute: str) -> list[tuple[int, Symbol]]:
+        """The constructors or destructors, with their priorities."""
+        marked = [(source.attributes.get(attribute), source) for source in self.plan.emitted if source.function]
+        return [(priority, self.symbol(source)) for priority, source in marked if isinstance(priority, int)]
+
+    def weak_references(self) -> list[Symbol]:
+        return [self.symbol(source) for source in self.plan.emitted if "weak" in source.attributes and not source.defined]

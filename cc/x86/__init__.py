@@ -1,0 +1,27 @@
+"""The x86-64 back end: IR to assembly text, one function at a time."""
+
+from __future__ import annotations
+
+from ..ir.model import Function
+from ..opt.dead import remove_dead_values
+from ..options import Options
+from ..source import Reporter
+from . import calls, floating, integers, memory  # noqa: F401  (these fill the table of `select`)
+from .allocate import allocate_registers
+from .division import expand_divisions
+from .layout import lay_out_blocks
+from .printer import Printer
+from .select import Selector
+from .switches import expand_switches
+
+
+def compile_function(function: Function, number: int, options: Options, reporter: Reporter) -> str:
+    """`number` sets the function's labels apart from the others' in its file."""
+    expand_switches(function)
+    if function.optimize:
+        expand_divisions(function)
+    remove_dead_values(function)
+    blocks = lay_out_blocks(function)
+    frame = Selector(function, number, options, reporter).select(blocks)
+    allocation = allocate_registers(list(blocks.values()), frame)
+    return Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))

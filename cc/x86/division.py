@@ -1,0 +1,69 @@
+"""Divides by a constant without dividing, after Granlund and Montgomery.
+
+x / d is x * m >> p, where m is 2**p / d rounded up, as long as the rounding error stays too small to reach the result.
+"""
+
+from __future__ import annotations
+
+from ..ir.builder import Builder
+from ..ir.model import Function, Value
+from ..ir.ops import ADD, CONST, I32, I64, MUL, NEG, SAR, SDIV, SEXT, SHR, SMULH, SUB, TRUNC, UDIV, UMULH, ZEXT
+
+
+def expand_divisions(function: Function) -> None:
+    builder = Builder(function)
+    for block in function.blocks:
+        if not any(value.op.traps for value in block.values):
+            continue
+        builder.block = block
+        values, block.values = block.values, []
+        for value in values:
+            if (value.op is SDIV or value.op is UDIV) and value.args[1].op is CONST and value.args[1].imm:
+                builder.pos = value.pos
+                dividend, divisor = value.args[0].resolved(), value.args[1].imm
+                if value.op is UDIV:
+                    value.forward = _unsigned(builder, dividend, divisor & value.type.mask)
+                else:
+                    quotient = _signed(builder, dividend, abs(divisor))
+                    value.forward = quotient if divisor > 0 else builder.unary(NEG, quotient)
+            else:
+                block.values.append(value)
+
+
+def _reciprocal(divisor: int, precision: int, power: int) -> tuple[int, int]:
+    """The smallest (m, p), with p at least `power`, that is exact for dividends of `precision` bits."""
+    while -(1 << power) % divisor > 1 << power - precision:
+        power += 1
+    return -(-(1 << power) // divisor), power
+
+
+def _unsigned(b: Builder, dividend: Value, divisor: int) -> Value:
+    if dividend.type is I32:
+        wide = b.emit(ZEXT, I64, [dividend])
+        factor, power = _reciprocal(divisor, 32, 32)
+        if factor > I32.mask:
+            return b.emit(TRUNC, I32, [b.with_const(UMULH, wide, _reciprocal(divisor, 32, 64)[0])])
+        return b.emit(TRUNC, I32, [b.shift(SHR, b.with_const(MUL, wide, factor), power)])
+    factor, power = _reciprocal(divisor, 64, 64)
+    high = b.with_const(UMULH, dividend, factor)
+    if factor <= I64.mask:
+        return b.shift(SHR, high, power - 64)
+    # The factor has a 65th bit: add the dividend once more, halving first so that the sum fits.
+    return b.shift(SHR, b.binary(ADD, b.shift(SHR, b.binary(SUB, dividend, high), 1), high), power - 65)
+
+
+def _signed(b: Builder, dividend: Value, divisor: int) -> Value:
+    bits = dividend.type.bits
+    minus_one_if_negative = b.shift(SAR, dividend, bits - 1)
+    if divisor.bit_count() == 1:
+        # A shift rounds down, so a negative dividend is first raised by `divisor - 1`.
+        twos = divisor.bit_length() - 1
+        bias = b.shift(SHR, dividend if twos == 1 else minus_one_if_negative, bits - twos)
+        return b.shift(SAR, b.binary(ADD, dividend, bias), twos)
+    factor, power = _reciprocal(divisor, bits - 1, bits)
+    if bits == 32:
+        floor = b.emit(TRUNC, I32, [b.shift(SAR, b.with_const(MUL, b.emit(SEXT, I64, [dividend]), factor), power)])
+    else:
+        high = b.with_const(SMULH, dividend, factor)
+        floor = b.shift(SAR, b.binary(ADD, high, dividend) if factor >= I64.sign else high, power - 64)
+    return b.binary(SUB, floor, minus_one_if_negative)
