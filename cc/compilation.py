@@ -46,14 +46,17 @@ class Compilation:
 
     def optimized(self, source: FunctionTree) -> Function:
         function = lower_function(self.unit, source)
-        check = None
-        if self.options.verify:
-            from .ir.verify import verify as check
-
-            check(function)
-        if function.optimize:
-            opt.optimize(function, check)
+        self._verify(function)
+        for run_pass in opt.PASSES if function.optimize else ():
+            run_pass(function)
+            self._verify(function)
         return function
+
+    def _verify(self, function: Function) -> None:
+        if self.options.verify:
+            from .ir.verify import verify
+
+            verify(function)
 
     def _function(self, source: FunctionTree) -> str:
         symbol = source.symbol
@@ -80,7 +83,9 @@ def _weight_of_object(symbol: Global) -> int:
     return 5 + 2 * len(symbol.addresses) + len(symbol.data or b"") // 32
 
 
-def compile_unit(path: str, data: bytes, options: Options, warnings: list[Diagnostic], cache: HeaderCache) -> Compilation:
+def compile_unit(
+    path: str, data: bytes, options: Options, warnings: list[Diagnostic], cache: HeaderCache
+) -> Compilation:
     reporter = Reporter(options, warnings)
     return Compilation(preprocess(path, data, options, reporter, cache), options, reporter)
 

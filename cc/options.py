@@ -31,6 +31,7 @@ class Options:
         # Code generation.
         self.optimize = 0
         self.inline = True  # not -fno-inline
+        self.position_independent = False  # code that any linker takes, even for a PIE
         self.lines = False  # emit .file and .loc
         self.debug = False  # -g
         self.check = False  # --check

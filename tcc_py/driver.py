@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from typing import TypeVar
 
     from .asm import LineCache, Settings
-    from .cc import Compilation
+    from .cc.compilation import Compilation
     from .cc.preprocess import HeaderCache
     from .link.flags import LinkCommand
 
@@ -181,7 +181,7 @@ class _Unit:
         return text
 
     def dump(self, stage: str) -> str:
-        from .cc import emit
+        from .cc.compilation import emit
 
         return emit(stage, self.name, self.data, self.request.options, self.warnings, self.build.headers)
 
@@ -228,7 +228,7 @@ class _Unit:
         )
 
     def _parse(self) -> Compilation:
-        from .cc import compile_unit
+        from .cc.compilation import compile_unit
 
         compilation = compile_unit(self.name, self.data, self.request.options, self.warnings, self.build.headers)
         self.dependencies = compilation.dependencies

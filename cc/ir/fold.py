@@ -367,7 +367,10 @@ def _compare_with_zero(b: Builder, op: Op, operand: Value) -> Value | None:
     if inner is SUB and _with_const(operand.args[1], SHL):
         # `x % 8 == 0` needs no division, whatever the sign of x.
         quotient, count = operand.args[1].args
-        if _with_const(quotient, ops.SDIV) and quotient.args == [operand.args[0], b.const(operand.type, 1 << count.imm)]:
+        if _with_const(quotient, ops.SDIV) and quotient.args == [
+            operand.args[0],
+            b.const(operand.type, 1 << count.imm),
+        ]:
             return b.compare(op, b.with_const(AND, operand.args[0], (1 << count.imm) - 1), b.const(operand.type, 0))
     return None
 

@@ -59,7 +59,9 @@ class _Reader:
             raise ValueError(f"cannot read IR: {line}")
         op, block = ops.OPS[parts["op"]], self.function.blocks[-1]
         aux = ACCESSES[parts["type"]] if op in _ACCESSING else self._detail(op, parts["aux"])
-        type = (ACCESSES[parts["type"]].type if op in _ACCESSING else ops.TYPES[parts["type"]]) if parts["name"] else None
+        type = (
+            (ACCESSES[parts["type"]].type if op in _ACCESSING else ops.TYPES[parts["type"]]) if parts["name"] else None
+        )
         value = self.values[parts["name"]] = Value(op, type or ops.VOID, [], int(parts["imm"] or 0), aux)
         value.block = block
         self.arguments.append((value, parts["args"].split(", ") if parts["args"] else []))
@@ -74,7 +76,9 @@ class _Reader:
             return None
         if op is ops.ASM:
             template, extended, operands, clobbers = literal_eval(text)
-            return InlineAsm(template, extended, [(*words, ACCESSES[access]) for *words, access in operands], clobbers)
+            return InlineAsm(
+                template, extended, [(name, rule, ACCESSES[how]) for name, rule, how in operands], clobbers
+            )
         readers = {ops.CALL: _signature, ops.VA_ARG: _shape, ops.THREAD_LOCAL: self._symbol, ops.SWITCH: literal_eval}
         return readers[op](text)
 

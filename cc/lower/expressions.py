@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import tree
-from ..ctype import ATOMIC, FLOAT, INTEGER, POINTER, STRUCT, VOID, VOLATILE
+from ..ctype import ATOMIC, FLOAT, INTEGER, STRUCT, VOID
 from ..ir import ops
 from ..ir.model import Block, Value
 from ..ir.ops import ADD, CONST, I32, I64, MUL, Type

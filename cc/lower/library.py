@@ -24,7 +24,9 @@ _PROTOTYPES: dict[str, tuple[Type, list[Type]]] = {
 }
 
 
-def expand_library_call(cx: Lowering, name: str, callee: Value, signature: Signature, args: list[Value]) -> Value | None:
+def expand_library_call(
+    cx: Lowering, name: str, callee: Value, signature: Signature, args: list[Value]
+) -> Value | None:
     """The call's value, or None if it has to be made."""
     if _PROTOTYPES.get(name) != (signature.result, signature.parameters):
         return None

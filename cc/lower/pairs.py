@@ -93,7 +93,9 @@ def compare(cx: Lowering, operator: str, type: CType, left: Value, right: Value)
     return cx.emit(ops.SELECT, I32, [cx.compare(ops.EQ, left_high, right_high), low, high])
 
 
-def arithmetic(cx: Lowering, operator: str, type: CType, left: tuple[CType, Value], right: tuple[CType, Value]) -> Value:
+def arithmetic(
+    cx: Lowering, operator: str, type: CType, left: tuple[CType, Value], right: tuple[CType, Value]
+) -> Value:
     if type.kind == COMPLEX:
         return _complex_arithmetic(cx, operator, type, left, right)
     if operator in ("/", "%"):

@@ -16,7 +16,15 @@ from .shapes import scalar_access
 
 _EITHER = {"+": ops.ADD, "-": ops.SUB, "*": ops.MUL, "&": ops.AND, "|": ops.OR, "^": ops.XOR, "<<": ops.SHL}
 _EITHER |= {"==": ops.EQ, "!=": ops.NE}
-SIGNED_OPS = _EITHER | {"/": ops.SDIV, "%": ops.SREM, ">>": ops.SAR, "<": ops.LT, "<=": ops.LE, ">": ops.GT, ">=": ops.GE}
+SIGNED_OPS = _EITHER | {
+    "/": ops.SDIV,
+    "%": ops.SREM,
+    ">>": ops.SAR,
+    "<": ops.LT,
+    "<=": ops.LE,
+    ">": ops.GT,
+    ">=": ops.GE,
+}
 UNSIGNED_OPS = _EITHER | {"/": ops.UDIV, "%": ops.UREM, ">>": ops.SHR}
 UNSIGNED_OPS |= {"<": ops.ULT, "<=": ops.ULE, ">": ops.UGT, ">=": ops.UGE}
 _FLOAT_OPS = {"+": ops.FADD, "-": ops.FSUB, "*": ops.FMUL, "/": ops.FDIV}

@@ -77,4 +77,6 @@ class Unit:
         return [(priority, self.symbol(source)) for priority, source in marked if isinstance(priority, int)]
 
     def weak_references(self) -> list[Symbol]:
-        return [self.symbol(source) for source in self.plan.emitted if "weak" in source.attributes and not source.defined]
+        return [
+            self.symbol(source) for source in self.plan.emitted if "weak" in source.attributes and not source.defined
+        ]

@@ -29,10 +29,3 @@ PASSES: list[Callable[[Function], object]] = [
     convert_branches,
     hoist_invariants,
 ]
-
-
-def optimize(function: Function, after_each: Callable[[Function], None] | None = None) -> None:
-    for run in PASSES:
-        run(function)
-        if after_each is not None:
-            after_each(function)

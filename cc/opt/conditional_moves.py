@@ -1,8 +1,8 @@
 """Replaces a branch around a little arithmetic by a selection, which cannot be mispredicted.
 
-    b1: branch %c, b2, b3                       b1: %n = neg %x
-    b2: %n = neg %x; jump b3           ==>          %r = select %c, %n, %x
-    b3: %r = phi %x, %n
+b1: branch %c, b2, b3                       b1: %n = neg %x
+b2: %n = neg %x; jump b3           ==>          %r = select %c, %n, %x
+b3: %r = phi %x, %n
 """
 
 from __future__ import annotations

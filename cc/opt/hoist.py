@@ -45,12 +45,10 @@ def _hoist(loop: Loop) -> bool:
             continue
         for value in block.values:
             args = value.args = [arg.resolved() for arg in value.args]
-            if len(hoisted) < _MOST_HOISTED and all(
-                arg.op.constant or arg in hoisted or arg.block not in inside for arg in args
-            ):
-                # Only the header is sure to run once the loop is entered.
-                if _can_move(value, stores, always_runs=block is header):
-                    hoisted[value] = None
+            invariant = all(arg.op.constant or arg in hoisted or arg.block not in inside for arg in args)
+            # Only the header is sure to run once the loop is entered.
+            if invariant and len(hoisted) < _MOST_HOISTED and _can_move(value, stores, always_runs=block is header):
+                hoisted[value] = None
     if not hoisted:
         return False
 

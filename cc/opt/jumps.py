@@ -83,7 +83,7 @@ def _skip_known_test(block: Block) -> None:
 
 
 def join_straight_lines(function: Function) -> None:
-    kept = []
+    kept: list[Block] = []
     for block in function.blocks:
         if block.index < 0:
             continue

@@ -87,8 +87,8 @@ def _find_cells(function: Function) -> dict[Value, dict[int, Cell]]:
 def _forward_within_blocks(function: Function, cells: dict[Value, dict[int, Cell]]) -> None:
     builder = Builder(function)
     for block in function.blocks:
-        values, kept = block.values, []
-        builder.block, block.values = block, kept
+        builder.block, values = block, block.values
+        kept = block.values = []
         for value in values:
             op = value.op
             if (op is not LOAD and op is not STORE) or value.args[0] not in cells:

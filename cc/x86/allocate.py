@@ -30,7 +30,9 @@ def allocate_registers(blocks: list[MachineBlock], frame: Frame) -> Allocation:
     for _, dest, source in sorted(liveness.copies, key=itemgetter(0), reverse=True):
         _merge(dest.group[0] if dest.group else dest, source.group[0] if source.group else source)
     allocation = Allocation(liveness, frame)
-    allocation.place_all([register for register in liveness.spans if not register.group or register.group[0] is register])
+    allocation.place_all(
+        [register for register in liveness.spans if not register.group or register.group[0] is register]
+    )
     frame.lay_out()
     return allocation
 
@@ -80,7 +82,9 @@ class Allocation:
                 waiting.append(register)
         crossings = {register: self._calls_crossed(register) for register in waiting} if self.calls else {}
         # What arrives or leaves in a certain register is best left there.
-        waiting = [r for r in waiting if not r.hints or crossings.get(r) or not self._try(r, self._hinted(r, CALLER_SAVED))]
+        waiting = [
+            r for r in waiting if not r.hints or crossings.get(r) or not self._try(r, self._hinted(r, CALLER_SAVED))
+        ]
         lasting = []
         for register in waiting:
             is_short = register.spans[-1] - register.spans[0] <= _SHORT and not crossings.get(register)
@@ -105,7 +109,9 @@ class Allocation:
         self._spill(register)
 
     def _hinted(self, register: Register, homes: list[Home]) -> list[Home]:
-        return [hint.home for hint in register.hints if hint.home in homes or (hint.home.is_float and register.is_float)]
+        return [
+            hint.home for hint in register.hints if hint.home in homes or (hint.home.is_float and register.is_float)
+        ]
 
     def _try_class(self, register: Register, homes: list[Home]) -> bool:
         if register.hints and self._try(register, dict.fromkeys(self._hinted(register, homes))):

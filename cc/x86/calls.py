@@ -9,9 +9,23 @@ from .abi import INTEGER, PADDING, SSE, Convention, Part, classify, stack_alignm
 from .directives import quoted
 from .floating import pop_x87, push_x87
 from .frame import round_up
-from .machine import Address, AddressItself, Call, Compute, Effect, Immediate, Leave, MachineBlock, Move, Operand, Register, Text, fixed
+from .machine import (
+    Address,
+    AddressItself,
+    Call,
+    Compute,
+    Effect,
+    Immediate,
+    Leave,
+    MachineBlock,
+    Move,
+    Operand,
+    Register,
+    Text,
+    fixed,
+)
 from .memory import copy, load, store
-from .registers import ARGUMENTS, FLOAT_ARGUMENTS, FLOAT_SUFFIXES, R10, RAX, RCX, RDI, RSI, RSP, SUFFIXES
+from .registers import ARGUMENTS, FLOAT_ARGUMENTS, FLOAT_SUFFIXES, R10, RAX, RCX, RDI, RSI, RSP
 from .select import Selector, selects
 
 _INTEGER_SAVE_AREA = 8 * len(ARGUMENTS)

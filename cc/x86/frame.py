@@ -1,11 +1,11 @@
 """A function's stack frame, and what else it owns besides its code.
 
-    arguments passed on the stack       <- `incoming`, 16-byte aligned
-    return address
-    saved registers, %rbp first if it is the frame pointer
-    slots, where those of disjoint scopes share space
-    spilled registers
-    arguments of calls                  <- %rsp
+arguments passed on the stack       <- `incoming`, 16-byte aligned
+return address
+saved registers, %rbp first if it is the frame pointer
+slots, where those of disjoint scopes share space
+spilled registers
+arguments of calls                  <- %rsp
 """
 
 from __future__ import annotations

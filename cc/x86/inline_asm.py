@@ -7,7 +7,7 @@ import re
 from ..ir.model import InlineAsm, Value
 from ..ir.ops import CONST, GLOBAL
 from .directives import quoted
-from .floating import move_name, push_x87
+from .floating import push_x87
 from .machine import Effect, Move, Operand, Register, Text, fixed
 from .registers import FLOATING, GENERAL, R11, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, SUFFIXES, XMM, Home
 from .select import Selector
@@ -17,6 +17,7 @@ _LETTERS = {"a": RAX, "b": RBX, "c": RCX, "d": RDX, "S": RSI, "D": RDI, "A": RAX
 _ANY_GENERAL = [home for home in GENERAL if home not in (RSP, RBP, R11)]
 _CLASSES = dict.fromkeys("rgXpl", _ANY_GENERAL) | dict.fromkeys("xv", FLOATING)
 _CLASSES |= {"q": _ANY_GENERAL, "Q": GENERAL[:4], "R": _ANY_GENERAL[:6]}
+_CLASSES |= {letter: [home] for letter, home in _LETTERS.items()}
 _IMMEDIATE_LETTERS = frozenset("insgXeZIJKLMNO")
 _WIDTHS = {"b": 1, "w": 2, "k": 4, "q": 8}
 _X87_NAMES = {"t": "%st", "u": "%st(1)"}
@@ -29,7 +30,9 @@ class InlineAsmSelector:
         self.s = s
         self.value = value
         self.asm: InlineAsm = value.aux
-        self.clobbered = [self._named(name) for name in self.asm.clobbers if not name.startswith(("memory", "cc", "st"))]
+        self.clobbered = [
+            self._named(name) for name in self.asm.clobbers if not name.startswith(("memory", "cc", "st"))
+        ]
         self.taken = set(self.clobbered)
         # For each operand: a register, a register that holds its address, or its final text.
         self.homes: dict[int, Home] = {}
@@ -61,7 +64,7 @@ class InlineAsmSelector:
         sources: list[Operand] = []
         outputs: list[tuple[Register, int]] = []
         for number, home in self.homes.items():
-            _, constraint, access = operands[number]
+            constraint = operands[number][1]
             argument = self.value.args[number]
             if constraint[0] in "=+" and constraint[-1] != "m":
                 outputs.append((fixed(home), number))
@@ -103,8 +106,8 @@ class InlineAsmSelector:
             self.texts[number] = _X87_NAMES[constraint]
         else:
             letters = "r" if constraint == "m" else constraint
-            choices = [home for letter in letters for home in _CLASSES.get(letter) or [_LETTERS.get(letter)]]
-            home = next((home for home in choices if home is not None and home not in self.taken), None)
+            choices = [home for letter in letters for home in _CLASSES.get(letter, ())]
+            home = next((home for home in choices if home not in self.taken), None)
             if home is None or (constraint != "m" and self.asm.operands[number][2].size > 8):
                 raise self._refuse(f"cannot meet the constraint '{constraint}' of asm operand {number}")
             self.homes[number] = home

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..ir import ops
 from ..ir.model import Value
-from ..ir.ops import ADD, AND, CONST, EQ, I64, LOAD, MIRROR, NE, UNSIGNED
+from ..ir.ops import ADD, AND, CONST, EQ, LOAD, MIRROR, NE, UNSIGNED
 from .floating import compare_floats
 from .machine import Address, Compute, Effect, Immediate, JumpTo, Modify, Move, Operand, Register, SetFlag, Text, fixed
 from .registers import FLOATS_DIFFER, FLOATS_EQUAL, OPPOSITE, RAX, RCX, RDX, SUFFIXES
@@ -137,7 +137,7 @@ def _extend(s: Selector, value: Value) -> None:
 def set_flags(s: Selector, condition: Value) -> str:
     """Emit a comparison, and give the condition code that then means "not zero". A comparison is always redone here."""
     if condition.op in MIRROR:
-        return _compare(s, condition.op, *condition.args, sole_user=condition.uses == 1)
+        return _compare(s, condition.op, condition.args[0], condition.args[1], sole_user=condition.uses == 1)
     if condition.op in ops.COMPARISONS:
         return compare_floats(s, condition)
     return _compare(s, NE, condition, s.function.const(condition.type, 0), sole_user=True)

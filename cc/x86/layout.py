@@ -30,7 +30,9 @@ def lay_out_blocks(function: Function) -> dict[Block, MachineBlock]:
         loops = find_loops(function)
         odds = _guess_odds(function)
         frequencies = _estimate_frequencies(function, loops, odds)
-        blocks = {block: MachineBlock(1 + int(ENTRY_FREQUENCY * frequencies[block])) for block in _order(function, odds)}
+        blocks = {
+            block: MachineBlock(1 + int(ENTRY_FREQUENCY * frequencies[block])) for block in _order(function, odds)
+        }
         for loop in loops:
             blocks[loop.header].aligned = loop.innermost and frequencies[loop.header] > 1
     for block, machine in blocks.items():
@@ -131,7 +133,9 @@ def _order(function: Function, odds: Odds) -> list[Block]:
     for block in order:
         if block in usual:
             if block.exit.op is BRANCH:
-                usual.update(succ for succ, chance in zip(block.succs, odds[block], strict=True) if chance > _RARE * 1.01)
+                usual.update(
+                    succ for succ, chance in zip(block.succs, odds[block], strict=True) if chance > _RARE * 1.01
+                )
             else:
                 usual.update(block.succs)
     return sorted(order, key=lambda block: block not in usual)

@@ -6,8 +6,6 @@ dies there. A register's spans are half-open, and have holes wherever the block 
 
 from __future__ import annotations
 
-from itertools import chain
-
 from .machine import Call, MachineBlock, Modify, Move, Register
 
 

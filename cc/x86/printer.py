@@ -10,8 +10,8 @@ from ..source import LINE_SHIFT, SourceMap
 from .allocate import Allocation
 from .directives import begin_symbol, end_symbol, quoted, section_for
 from .frame import Frame
-from .machine import Address, AddressItself, Immediate, Instruction, MachineBlock, Operand, Register, Text
-from .registers import CALLER_SAVED, FLOAT_SCRATCH, FLOATS_DIFFER, FLOATS_EQUAL, OPPOSITE, SCRATCH, Home
+from .machine import AddressItself, Immediate, Instruction, MachineBlock, Operand, Register, Text
+from .registers import CALLER_SAVED, FLOAT_SCRATCH, FLOATS_EQUAL, OPPOSITE, SCRATCH, Home
 
 _LONGEST_REPEATED_DISPATCH = 12  # lines
 
@@ -34,7 +34,7 @@ class Printer:
             self._print_block(block)
         function = self.frame.function
         symbol = function.symbol
-        self.lines = lines = []
+        lines = self.lines = []
         self.write = lines.append
         lines += begin_symbol(symbol, section_for(symbol, ".text"), max(symbol.align, 16 if function.optimize else 1))
         if self.options.lines:
@@ -94,7 +94,9 @@ class Printer:
             if last is not following:
                 # An indirect jump of its own for each handler of an interpreter is predicted far better.
                 repeatable = last.leaves_itself and len(last.lines) <= _LONGEST_REPEATED_DISPATCH and len(last.code) < 8
-                repeatable = repeatable and self.frame.function.optimize and not any(type(each) is Text for each in last.code)
+                repeatable = (
+                    repeatable and self.frame.function.optimize and not any(type(each) is Text for each in last.code)
+                )
                 block.lines += last.lines if repeatable else [f"\tjmp\t{label(last)}"]
         self.tables = [(name, [label(entry) for entry in entries]) for name, entries in self.frame.tables]
 
@@ -175,7 +177,9 @@ class Printer:
             self._scratch_taken_by = instruction
             return SCRATCH
         taken = [register.home for register in (*instruction.uses, *instruction.defs)]
-        home = next(home for home in CALLER_SAVED if home not in taken and all(home is not h for h, _ in self._borrowed))
+        home = next(
+            home for home in CALLER_SAVED if home not in taken and all(home is not h for h, _ in self._borrowed)
+        )
         slot = self.allocation.spare_slots[len(self._borrowed)]
         self.copy(slot, home, 8)
         self._borrowed.append((home, slot))
@@ -277,7 +281,11 @@ def _skip_empty_blocks(blocks: list[MachineBlock]) -> dict[MachineBlock, Machine
     destinations = {blocks[0]: blocks[0]}
     for block in blocks:
         path: dict[MachineBlock, None] = {}
-        while block not in destinations and block not in path and not (block.lines or block.label or len(block.succs) != 1):
+        while (
+            block not in destinations
+            and block not in path
+            and not (block.lines or block.label or len(block.succs) != 1)
+        ):
             path[block] = None
             block = block.succs[0]
         destinations.update(dict.fromkeys(path, destinations.setdefault(block, block)))

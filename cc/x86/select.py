@@ -172,7 +172,7 @@ class Selector:
         return value.uses == 1 and value.epoch == self.epoch
 
     def overwritten(self, value: Value, dest: Register) -> Operand:
-        """The left operand of a `Modify`. Ask for it last: if nothing later needs it, it is computed right in `dest`."""
+        """The left operand of a `Modify`. Ask for it last: if nothing later needs it, it is made in `dest`."""
         op = value.op
         if op is CONST:
             return self.source(value)
@@ -184,7 +184,11 @@ class Selector:
         """`value = left name right`."""
         commutes = value.op.commutative
         # Prefer to overwrite what is needed no further, and to read a load straight from memory.
-        if commutes and not right.op.constant and (self._is_last_use(right), left.op is LOAD) > (self._is_last_use(left), right.op is LOAD):
+        if (
+            commutes
+            and not right.op.constant
+            and (self._is_last_use(right), left.op is LOAD) > (self._is_last_use(left), right.op is LOAD)
+        ):
             left, right = right, left
         source = self.operand(right)
         dest = value.home
@@ -208,13 +212,13 @@ class Selector:
         if pointer.op is SLOT:
             return Address(pointer.aux, offset + pointer.imm)
         if pointer.op is ADD and (pointer.args[0].op.constant or (pointer.uses <= 2 and pointer.block is self.block)):
-            return self.sum(*pointer.args, offset)
+            return self.sum(pointer.args[0], pointer.args[1], offset)
         return self._based(pointer, offset)
 
     def sum(self, base: Value, index: Value, offset: int = 0) -> Address:
         if index.op is CONST and fits_32_bits(offset + index.imm):
             if base.op is ADD and base.uses == 1 and base.block is self.block:
-                return self.sum(*base.args, offset + index.imm)
+                return self.sum(base.args[0], base.args[1], offset + index.imm)
             return self._based(base, offset + index.imm)
         if index.op.constant or (is_scaled(base) and not is_scaled(index)):
             base, index = index, base
