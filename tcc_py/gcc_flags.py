@@ -96,7 +96,7 @@ _HARMLESS = frozenset(
     ]
 )
 _HARMLESS_FEATURES = (
-    "PIC pic PIE pie plt align- asm asynchronous-unwind-tables unwind-tables cf-protection stack-protector "
+    "plt align- asm asynchronous-unwind-tables unwind-tables cf-protection stack-protector "
     "stack-clash-protection stack-check omit-frame-pointer visibility semantic-interposition lto fat-lto-objects "
     "use-linker-plugin use-ld= function-sections data-sections ident exceptions inline- unroll- peel-loops tree- "
     "ipa- gcse crossjumping jump-tables optimize- reorder- schedule- merge- toplevel-reorder strength-reduce "
@@ -140,11 +140,14 @@ class CommandLine:
         self._other_flags = other_flags
         self._last_dirs: list[str] = []
         self._lines: bool | None = None
+        self._position_independent = True
 
         self._read(expand_response_files(arguments))
         if self._libc_headers:
             self.request.use_libc_headers()
         self._options.system_dirs += self._last_dirs
+        # An object or assembly file may go on to a linker that makes a PIE. Ours does not, and fixed addresses are quicker.
+        self._options.position_independent = self._position_independent and self.stage != "link"
         self._options.lines = lines and self.stage != "compile" if self._lines is None else self._lines
 
     def _read(self, arguments: list[str]) -> None:
@@ -274,6 +277,8 @@ class CommandLine:
         if feature in _FEATURES:
             attribute, value = _FEATURES[feature]
             setattr(self._options, attribute, value == enabled)
+        elif feature.lower() in ("pic", "pie"):
+            self._position_independent = enabled
         elif feature.startswith("builtin-"):
             self._options.builtins &= enabled
         elif feature.startswith(("diagnostics-color", "color-diagnostics")):
