@@ -16,6 +16,7 @@ from ..source import Reporter
 from ..tree import Label, Local
 
 REACHABLE = 1
+_MAX_FOLLOWED = 1000  # variables in scope at once; the cost of each step grows with their number
 
 
 class _Suspect:
@@ -37,8 +38,8 @@ class Flow:
         self.bits: dict[Local, int] = {}  # the SET bit of each variable that is followed
         self.jumps: list[Label] = []  # the target of every jump so far
         self.suspects: list[_Suspect] = []
-        self._set_bits = 0  # of all variables
-        self._ever_set = 0
+        self._set_bits = 0  # of all variables in scope
+        self._ever_set: set[Local] = set()
         self._declared_depths: dict[Local, int] = {}
         self._arrivals: dict[Label, int] = {}  # the state that jumps bring to each label still ahead
         self._passed: dict[Label, int] = {}  # how many suspects there were at each label behind
@@ -47,12 +48,22 @@ class Flow:
     # Variables.
 
     def declare(self, local: Local) -> None:
-        if local.name and not local.register and not local.type.qualifiers & VOLATILE:
+        if (
+            local.name
+            and not local.register
+            and not local.type.qualifiers & VOLATILE
+            and len(self.bits) < _MAX_FOLLOWED
+        ):
             bit = self.bits[local] = 2 << 2 * len(self.bits)
             self._set_bits |= bit
             self._declared_depths[local] = self.depth
             if self.state:
-                self.state |= bit << 1
+                self.state = self.state & ~bit | bit << 1
+
+    def end_scope(self, outer_count: int) -> None:
+        """Frees the bits of all but the first so many variables, which keeps the state small in a long function."""
+        while len(self.bits) > outer_count:
+            self._set_bits &= ~self.bits.popitem()[1]
 
     def read(self, local: Local, pos: int) -> None:
         bit = self.bits[local]
@@ -69,15 +80,12 @@ class Flow:
                 if suspect.local is local and suspect.certain and suspect.depth == self.depth:
                     return
         bit = self.bits[local]
-        self._ever_set |= bit
+        self._ever_set.add(local)
         if self.state:
             self.state = self.state & ~(bit << 1) | bit
 
     def trust(self, state: int, earlier: int) -> int:
-        """Takes each variable that some paths had set in the `earlier` state as set on all.
-
-        Where a path has just left, the test that sent it away often stands for the very condition that set them.
-        """
+        """Takes each variable that some paths had set in the `earlier` state as set on all."""
         return state & ~((earlier & self._set_bits) << 1)
 
     # Jumps.
@@ -131,7 +139,7 @@ class Flow:
         reported = set()
         for index, suspect in enumerate(self.suspects):
             local = suspect.local
-            if local in reported or (0 <= self._repeatable <= index and suspect.bit & self._ever_set):
+            if local in reported or (0 <= self._repeatable <= index and local in self._ever_set):
                 continue
             reported.add(local)
             example = "{0}" if local.type.kind in (STRUCT, UNION, ARRAY) else "0"

@@ -68,10 +68,12 @@ class Walk:
         for local in node.locals:
             if not local.used and local.name and local not in self.function.parameters:
                 self.reporter.warn("unused-variable", local.pos, f"unused variable '{local.name}'")
+        outer_count = len(self.flow.bits)
         self.previous = None
         for statement in node.statements:
             _VISITORS[type(statement)](self, statement)
             self.previous = statement
+        self.flow.end_scope(outer_count)
 
     def declare(self, node: tree.Declare) -> None:
         if node.items is None:
@@ -101,10 +103,10 @@ class Walk:
             self.previous = None
             _VISITORS[type(rest)](self, rest)
         flow.depth = depth
-        if some_path_left or not flow.state:
-            flow.state = flow.trust(flow.state | joined, if_false)
-        else:
-            flow.state |= joined
+        # A test often stands for the very condition under which a variable was set, if it then sends a path away,
+        # as in `if (!found) return;`, or fills the variable in.
+        tested = if_false if some_path_left or not flow.state else if_false & ~(joined >> 1)
+        flow.state = flow.trust(flow.state | joined, tested)
 
     def branch(self, node: Expr) -> tuple[int, int]:
         """Evaluates a condition, and returns the states in which it is true and false."""

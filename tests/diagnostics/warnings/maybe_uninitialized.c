@@ -31,3 +31,14 @@ int related_conditions(int c) {
         return 0;
     return b;
 }
+
+int filled_in(int c) {
+    int value, found = 0;
+    if (c) {
+        value = 1;
+        found = 1;
+    }
+    if (!found)
+        value = 2;
+    return value;
+}
