@@ -1,8 +1,8 @@
 /* What every part of the library may rely on. Include it first: it makes all declarations visible.
  *
- * A program may use any name that ISO C does not reserve, so functions of ISO C call only each other and names that
- * begin with two underscores. The functions declared here are those of system/, which is all that a new target or
- * a variant of the library has to replace. */
+ * A program may define names that the library also has; the linker keeps the library's own calls inside the library,
+ * except those to the allocator. All that knows the processor or enters the kernel is in system/ and x86/: a new
+ * target replaces the first, and takes portable/ for the second. */
 #ifndef INTERNAL_LIBC_H
 #define INTERNAL_LIBC_H
 
@@ -54,6 +54,16 @@ static inline void unlock(int *word)
         __release(word);
 }
 
-extern char **__environ;
+/* A lock that its owner may take again. These functions work whether or not there are other threads. */
+struct recursive_lock {
+    int word, depth;
+    void *owner;
+};
+
+void __acquire_recursive(struct recursive_lock *);
+bool __try_recursive(struct recursive_lock *);
+void __release_recursive(struct recursive_lock *);
+
+extern char **environ;
 
 #endif

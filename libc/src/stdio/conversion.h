@@ -62,6 +62,9 @@ static inline void source_skip(struct source *source)
     source->consumed++;
 }
 
+/* Reads an integer as strtol or strtoul does, after the leading space. Returns its length, as __scan_float does. */
+size_t __scan_integer(struct source *, unsigned base, bool is_signed, unsigned long *value);
+
 enum float_type { SCAN_FLOAT, SCAN_DOUBLE, SCAN_LONG_DOUBLE };
 
 /* Reads a floating-point number (leading space is already skipped), rounds it once to `type` and stores it in

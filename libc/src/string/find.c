@@ -1,0 +1,116 @@
+#include "internal/libc.h"
+#include <string.h>
+
+void *memrchr(const void *data, int byte, size_t length)
+{
+    const char *bytes = data;
+    while (length--)
+        if (bytes[length] == (char)byte)
+            return (void *)(bytes + length);
+    return NULL;
+}
+
+void *rawmemchr(const void *data, int byte)
+{
+    return memchr(data, byte, -1);
+}
+
+char *strrchr(const char *text, int character)
+{
+    return memrchr(text, character, strlen(text) + 1);
+}
+
+ALIAS(strrchr, rindex);
+
+char *strchrnul(const char *text, int character)
+{
+    char *found = strchr(text, character);
+    return found ? found : (char *)text + strlen(text);
+}
+
+/* How long the run of characters is that are in the set (or, if not `inside`, out of it). */
+static size_t span(const char *text, const char *set, bool inside)
+{
+    bool goes_on[256];
+    memset(goes_on, !inside, sizeof goes_on);
+    for (; *set; set++)
+        goes_on[(unsigned char)*set] = inside;
+    goes_on[0] = false;
+    size_t length = 0;
+    while (goes_on[(unsigned char)text[length]])
+        length++;
+    return length;
+}
+
+size_t strspn(const char *text, const char *set)
+{
+    return span(text, set, true);
+}
+
+size_t strcspn(const char *text, const char *set)
+{
+    return span(text, set, false);
+}
+
+char *strpbrk(const char *text, const char *set)
+{
+    text += strcspn(text, set);
+    return *text ? (char *)text : NULL;
+}
+
+char *strsep(char **rest, const char *separators)
+{
+    char *token = *rest;
+    if (token && (*rest = strpbrk(token, separators)))
+        *(*rest)++ = 0;
+    return token;
+}
+
+char *strtok_r(char *text, const char *separators, char **rest)
+{
+    if (!text && !(text = *rest))
+        return NULL;
+    text += strspn(text, separators);
+    char *end = text + strcspn(text, separators);
+    *rest = *end ? end + 1 : end;
+    if (*end)
+        *end = 0;
+    return *text ? text : NULL;
+}
+
+char *strtok(char *text, const char *separators)
+{
+    static char *rest;
+    return strtok_r(text, separators, &rest);
+}
+
+/* The GNU function; libgen.h gives the POSIX one. */
+char *basename(const char *path)
+{
+    char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : (char *)path;
+}
+
+char *strcasestr(const char *text, const char *pattern)
+{
+    size_t length = strlen(pattern);
+    for (; strncasecmp(text, pattern, length) != 0; text++)
+        if (!*text)
+            return NULL;
+    return (char *)text;
+}
+
+int ffsl(long bits)
+{
+    return bits ? __builtin_ctzl(bits) + 1 : 0;
+}
+
+int ffsll(long long bits)
+{
+    return ffsl(bits);
+}
+
+int ffs(int bits)
+{
+    return ffsl(bits);
+}
