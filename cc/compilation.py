@@ -28,9 +28,7 @@ class Compilation:
         self.unit = Unit(parse(tokens, options, reporter), options, reporter)
         emitted = self.unit.plan.emitted
         self.functions = [symbol.function for symbol in emitted if symbol.function is not None]
-        objects = [
-            symbol for symbol in emitted if symbol.defined and not symbol.function and "alias" not in symbol.attributes
-        ]
+        objects = [symbol for symbol in emitted if symbol.defined and not symbol.function]
         self._groups = [objects[at : at + _OBJECTS_PER_PIECE] for at in range(0, len(objects), _OBJECTS_PER_PIECE)]
         self.weights = [1]  # the cost of each piece, in tokens
         self.weights += [self.unit.plan.size[function.symbol] for function in self.functions]

@@ -39,7 +39,7 @@ class Plan:
         roots = [
             symbol
             for symbol in unit.globals
-            if symbol.defined
+            if (symbol.defined or "alias" in symbol.attributes)
             and not symbol.inline_only
             and (symbol.external or unit.assembly or any(key in symbol.attributes for key in _KEEPS))
         ]

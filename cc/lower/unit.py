@@ -28,7 +28,7 @@ class Unit:
             symbol = self._symbols[source] = Symbol(source.symbol)
             attributes = source.attributes
             symbol.external = source.external
-            symbol.defined = source.defined and not source.inline_only
+            symbol.defined = (source.defined and not source.inline_only) or "alias" in attributes
             symbol.is_function = source.type.kind == FUNCTION
             symbol.thread_local = source.thread_local
             symbol.weak = "weak" in attributes
@@ -77,6 +77,5 @@ class Unit:
         return [(priority, self.symbol(source)) for priority, source in marked if isinstance(priority, int)]
 
     def weak_references(self) -> list[Symbol]:
-        return [
-            self.symbol(source) for source in self.plan.emitted if "weak" in source.attributes and not source.defined
-        ]
+        weak = [self.symbol(source) for source in self.plan.emitted if "weak" in source.attributes]
+        return [symbol for symbol in weak if not symbol.defined]
