@@ -20,6 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from ..machine.processor import Machine
     from .process import Thread
 
 # Imported in this order, as far as is needed to find a call.
@@ -29,6 +30,9 @@ FAMILIES = (
 )  # fmt: skip
 ENTRY_REGISTERS = r.RAX, r.RDI, r.RSI, r.RDX, r.R10, r.R8, r.R9, r.RIP, r.RFLAGS
 _NARROW = "Int", "Fd", "DirFd", "Signal", "Mode", "OpenFlags", "Protection", "MapFlags"
+# Those whose arguments mean the same in both: exit, fork, read, write, open, close, creat, unlink, getpid, brk ...
+_OLD_NUMBERS = {1: 60, 2: 57, 3: 0, 4: 1, 5: 2, 6: 3, 8: 85, 10: 87, 20: 39, 45: 12, 37: 62, 41: 32, 63: 33, 252: 231}
+_OLD_STYLE = 1 << 30
 
 # C libraries look for these unasked, and do well without them.
 _OPTIONAL_CALLS = "rseq", "clone3", "membarrier", "openat2", "copy_file_range"
@@ -55,7 +59,7 @@ def definition(number: int) -> Definition:
     for family in FAMILIES if name and name not in _OPTIONAL_CALLS else ():
         if function := getattr(import_module(f".calls.{family}", __package__), f"sys_{name}", None):
             return Definition(name, function)
-    return Definition(name or f"syscall_{number}", None)
+    return Definition(name or (f"int80_{number - _OLD_STYLE}" if number >> 30 == 1 else f"syscall_{number}"), None)
 
 
 class Call:
@@ -71,11 +75,20 @@ class Call:
         self.number = registers[0] & 0xFFFF_FFFF
         self.definition = definition(self.number)
         self.registers = registers[1:7]  # all six, as they were
-        self.next_address, self.flags = registers[7:]
+        self.next_address = registers[7]
+        self.rcx_and_r11 = registers[7:]  # as the `syscall` instruction leaves them
         self.arguments = [
             (value & mask ^ sign) - sign
             for value, (mask, sign) in zip(self.registers, self.definition.conversions, strict=False)
         ]
+
+
+def old_style_call(machine: Machine) -> Call:
+    """`int $0x80`, with the numbers and registers of 32-bit Linux. Tutorials still teach it, and it still works."""
+    number, *arguments = (machine.get(n) & 0xFFFF_FFFF for n in (r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.RBP))
+    call = Call((_OLD_NUMBERS.get(number, _OLD_STYLE + number), *arguments, machine.get(r.RIP), 0))
+    call.rcx_and_r11 = machine.get(r.RCX), machine.get(r.R11)
+    return call
 
 
 def attempt(thread: Thread, call: Call) -> int | None:
@@ -84,7 +97,7 @@ def attempt(thread: Thread, call: Call) -> int | None:
     call.tries += 1
     if function is None:
         if name not in _OPTIONAL_CALLS:
-            thread.kernel.warn_once(name, f"system call {call.number} ({name}) is not emulated; it fails with ENOSYS")
+            thread.kernel.warn_once(name, f"the system call {name} is not emulated; it fails with ENOSYS")
         return -abi.ERRORS["ENOSYS"]
     try:
         return function(thread, *call.arguments)

@@ -19,7 +19,6 @@ _SIGNALS = {
     p.SINGLE_STEP: (abi.SIGTRAP, 2),
     p.INVALID_OPCODE: (abi.SIGILL, 2),
     p.X87_ERROR: (abi.SIGFPE, 7),
-    p.SIMD_ERROR: (abi.SIGFPE, 7),
 }
 
 
@@ -34,6 +33,9 @@ def raise_fault(thread: Thread, exception: int) -> None:
         except MemoryError:
             info = SignalInfo(abi.SIGKILL, SI_KERNEL)
             info.cause = "the emulator has run out of memory"
+    elif exception == p.UNMASKED_EXCEPTIONS:
+        info = SignalInfo(abi.SIGKILL, SI_KERNEL)
+        info.cause = "the emulator cannot trap floating-point exceptions, as the program asks; test their flags instead"
     elif exception in _SIGNALS:
         info = SignalInfo(*_SIGNALS[exception], machine.get(r.RIP))
     else:

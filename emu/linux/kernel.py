@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .calls.locks import Lock
     from .host import Ask
 
+_OLD_SYSTEM_CALL = 0x80
 _FIRST_PID = 1000
 _HOST_PID_END = 1 << 22
 
@@ -42,6 +43,7 @@ class Kernel:
         self.finished = False
         self.file_system = FileSystem(settings, ask)
         self.machine = Machine()
+        self.machine.clock = lambda: ask(time.monotonic_ns)
         self.machine.physical.limit = settings.max_memory
         if settings.count_instructions or settings.max_instructions is not None:
             self.machine.start_counting()
@@ -116,8 +118,9 @@ class Kernel:
         reason = self.machine.run(budget)
         for observer in self.observers:
             observer.paused(thread, reason)
-        if reason == SYSTEM_CALL:
-            thread.call = Call(self._entry_registers.read())
+        if reason in (SYSTEM_CALL, _OLD_SYSTEM_CALL):
+            new_style = reason == SYSTEM_CALL
+            thread.call = Call(self._entry_registers.read()) if new_style else dispatch.old_style_call(self.machine)
             self._attempt(thread, thread.call)
         elif reason != PAUSED and not any(observer.handle_exception(thread, reason) for observer in self.observers):
             from .faults import raise_fault
@@ -146,7 +149,7 @@ class Kernel:
     def _finish_call(self, thread: Thread, call: Call, result: int | None) -> None:
         thread.call = None
         if result is not None and thread.alive:
-            self._exit_registers.write(result & (1 << 64) - 1, call.next_address, call.flags)
+            self._exit_registers.write(result & (1 << 64) - 1, *call.rcx_and_r11)
         if thread.mask_to_restore is not None and result != -abi.ERRORS["EINTR"]:
             thread.mask, thread.mask_to_restore = thread.mask_to_restore, None
         for observer in self.observers:

@@ -111,7 +111,7 @@ def report_death(thread: Thread, info: SignalInfo) -> None:
         from .causes import explain
 
         cause, notes = explain(thread, info)
-        message = cause if cause.startswith("stack overflow") else f"{message}: {cause}"
+        message = cause if cause.startswith(("stack overflow", "the emulator")) else f"{message}: {cause}"
     elif not is_first or info.number == abi.SIGPIPE:
         return
     diagnostic = report_at(thread, message, *notes, before_rip=info.number in (abi.SIGABRT, abi.SIGTRAP))

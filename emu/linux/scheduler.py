@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .process import Process, Thread
 
 TURN = 50_021  # instructions; a prime, so that a loop is not always cut at the same place
-_TICKS_PER_TLB_FLUSH = 64
+_COUNTED_TICKS_PER_TIDY = 64
 _HOST_PROGRAM_POLL = 2_000_000
 _LONE_PERIOD, _SHARED_PERIOD = 0.01, 0.002
 
@@ -113,8 +113,8 @@ class Scheduler:
         self._ticks += 1
         self.turn_end = self._machine.instructions + TURN
         counting = self._machine.counting
-        if not counting or not self._ticks % _TICKS_PER_TLB_FLUSH:
-            self._machine.flush_tlb()  # only a flush lets Unicorn's small TLB grow to fit the program
+        if not counting or not self._ticks % _COUNTED_TICKS_PER_TIDY:
+            self._machine.tidy()
         self._poll(wait=False)
         # By the clock, a turn is at least several ticks, so that short-lived processes run in a steady order.
         if self._ready and (counting or self._ticks - self._turn_began > 4):

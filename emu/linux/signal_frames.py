@@ -56,6 +56,7 @@ def enter_handler(thread: Thread, info: SignalInfo, action: Action) -> bool:
     entry |= {r.RDX: frame + 8, r.RFLAGS: machine.get(r.RFLAGS) & ~(r.TRAP_FLAG | r.DIRECTION_FLAG)}
     for number, value in (entry | r.INITIAL_FLOAT_STATE).items():
         machine.set(number, value)
+    machine.apply_float_modes()
     thread.mask_to_restore = None
     thread.mask |= action.mask | (0 if action.flags & signals.SA_NODEFER else signals.bit(info.number))
     thread.mask &= signals.BLOCKABLE
@@ -72,8 +73,10 @@ def leave_handler(thread: Thread) -> None:
     floats, mask = fields[-2:]
     if 0 < floats < END_OF_ADDRESSES:
         registers |= _decode_floats(thread.memory.read(floats, _FLOAT_SIZE))
+    machine.collect_float_flags()
     for number, value in registers.items():
         machine.set(number, value)
+    machine.apply_float_modes()
     thread.mask = mask & signals.BLOCKABLE
 
 
@@ -82,7 +85,7 @@ def _stack_order(status: int) -> list[int]:
 
 
 def _encode_floats(machine: Machine) -> bytes:
-    machine.save()  # brings the exception flags up to date
+    machine.collect_float_flags()
     status, tags = machine.get(r.FPSW), machine.get(r.FPTAG)
     in_use = sum(1 << index for index in range(8) if tags >> 2 * index & 3 != 3)
     header = _FLOAT_HEADER.pack(machine.get(r.FPCW), status, in_use, machine.get(r.MXCSR), 0xFFFF)

@@ -97,6 +97,14 @@ class Memory:
                 self._machine.forget_code(self, address + done, address + done + size)
             done += size
 
+    def overwrite_unseen(self, address: int, data: bytes) -> None:
+        """Change code for a moment, leaving its translations and its dirty marks alone."""
+        for offset, byte in enumerate(data):
+            region, block, at, _ = next(self._pieces(address + offset, 1, 0))
+            if region.shared and not region.shared.writable:
+                raise BadAddress(address)
+            block.view[at] = byte
+
     def unpack(self, layout: Struct, address: int) -> tuple[Any, ...]:
         return layout.unpack(self.read(address, layout.size))
 

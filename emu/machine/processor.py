@@ -10,10 +10,12 @@ Counting, it runs at most a given number of instructions, knows exactly how many
 from __future__ import annotations
 
 import ctypes
+import time
 from ctypes import byref, c_uint64, c_void_p
 
 from . import registers as r
 from . import unicorn
+from .fidelity import Fidelity, is_trapped
 from .physical import CHUNK, Physical
 from .registers import RegisterGroup
 from .unicorn import check, library
@@ -28,10 +30,13 @@ if TYPE_CHECKING:
 # Why a run ended: one of these, or the number of an exception.
 PAUSED, SYSTEM_CALL = -1, -2
 DIVIDE_ERROR, SINGLE_STEP, BREAKPOINT, INVALID_OPCODE, GENERAL_PROTECTION, PAGE_FAULT = 0, 1, 3, 6, 13, 14
-X87_ERROR, SIMD_ERROR = 16, 19
+X87_ERROR = 16
+UNMASKED_EXCEPTIONS = 256  # no exception of the processor's: the program asks for SSE traps, which Unicorn lacks
 
 _EFER, _STAR = 0xC000_0080, 0xC000_0081
 _TRANSLATION_BUFFER = 256 << 20
+_ARITHMETIC_FLAGS = 0x8D5
+_FLOAT_EXCEPTIONS, _FLUSHED, _FLUSH_TO_ZERO = 0x3D, 0x80, 0x8000
 
 
 class Machine:
@@ -54,11 +59,23 @@ class Machine:
         self.general = self.group(*r.GENERAL.values())
         self._add_hook(unicorn.HOOK_INSN, unicorn.SystemCallHook(self._on_system_call), unicorn.INS_SYSCALL)
         self._add_hook(unicorn.HOOK_INTR, unicorn.InterruptHook(self._on_exception))
+        for instruction in unicorn.INS_IN, unicorn.INS_OUT:
+            self._add_hook(unicorn.HOOK_INSN, unicorn.PortHook(self._on_port), instruction)
+        self._at_port: tuple[int, ...] | None = None
         self._enter_user_mode()
-        self._untroubled = c_void_p()
-        check(library.uc_context_alloc(self._engine, byref(self._untroubled)))
-        check(library.uc_context_save(self._engine, self._untroubled))
+        self.set(r.RAX, unicorn.Context.MARK)
+        self.set(r.MXCSR, unicorn.Context.MARK)
+        self._context = unicorn.Context(self._engine)
+        self._untroubled = bytes(self._context.bytes)
+        self.set(r.RAX, 0)
+        self.set(r.MXCSR, r.INITIAL_FLOAT_STATE[r.MXCSR])
+        self.apply_float_modes()
         self.initial_state = self.save()
+        self.clock: Callable[[], int] = time.monotonic_ns  # for rdtsc
+        self._fidelity = Fidelity(self)
+        self._watcher: Any = None
+        self._retiring = False
+        self._add_hook(unicorn.HOOK_EDGE_GENERATED, unicorn.TranslationHook(self._on_translation))
 
     def _enter_user_mode(self) -> None:
         """Unicorn starts in ring 0, where `hlt` and `cli` would work. The way out is a real `sysretq`."""
@@ -71,13 +88,13 @@ class Machine:
         self._internals = unicorn.Internals.find(self._engine.value or 0)
         check(unicorn.start(self._engine, 3, 0, 0, 0))  # stops the counting
         self._internals.no_exit_request = True
-        self.set(r.CR4, 0x620)  # PAE, OSFXSR, OSXMMEXCPT
+        self.set(r.CR4, 0x10620)  # PAE, OSFXSR, OSXMMEXCPT, FSGSBASE
         self.set(r.CR0, 0x8001_0033)  # PG, WP, NE, ET, MP, PE
         for number, value in ({r.RCX: 0, r.R11: 0} | r.INITIAL_FLOAT_STATE).items():
             self.set(number, value)
 
     def close(self) -> None:
-        library.uc_context_free(self._untroubled)
+        self._context.free()
         library.uc_close(self._engine)
         self._engine.value = None
         self._callbacks.clear()
@@ -103,10 +120,32 @@ class Machine:
 
     def save(self) -> tuple[int, ...]:
         """All that a thread owns of the processor, as plain numbers. The general registers come first."""
+        self.collect_float_flags()
         return self._every.read()
 
     def restore(self, state: tuple[int, ...]) -> None:
+        self.collect_float_flags()
         self._every.write(*state)
+        self.apply_float_modes()
+
+    def collect_float_flags(self) -> None:
+        """Move the exceptions that arithmetic has raised into MXCSR and the x87 status word, where they belong."""
+        context = self._context
+        context.save()
+        raised = {r.MXCSR: context.sse.float_exception_flags, r.FPSW: context.x87.float_exception_flags}
+        if any(raised.values()):
+            context.sse.float_exception_flags = context.x87.float_exception_flags = 0
+            context.restore()
+            for number, flags in raised.items():
+                underflow = 0x30 if flags & _FLUSHED else 0
+                self.set(number, self.get(number) | flags & _FLOAT_EXCEPTIONS | underflow)
+
+    def apply_float_modes(self) -> None:
+        """After a write to MXCSR, whose flush-to-zero bit Unicorn gives to the x87 instead."""
+        context = self._context
+        context.save()
+        context.sse.flush_to_zero, context.x87.flush_to_zero = bool(self.get(r.MXCSR) & _FLUSH_TO_ZERO), False
+        context.restore()
 
     # Address spaces.
 
@@ -125,6 +164,9 @@ class Machine:
         self.use(memory)
         self._control(unicorn.FORGET_BLOCKS, start, end)
         self.use(current)
+
+    def translate(self, address: int) -> None:
+        self._control(unicorn.TRANSLATE_BLOCK, address, 0)
 
     # Running.
 
@@ -145,12 +187,44 @@ class Machine:
         if self._hook_error:
             raised, self._hook_error = self._hook_error, None
             raise raised
+        if self._at_port:
+            self.general.write(*self._at_port)
+            self._at_port, self._reason, error = None, GENERAL_PROTECTION, 0
         if error == unicorn.ERR_INSN_INVALID:
-            return INVALID_OPCODE
+            return self._substitute()
         check(error)
-        if self._reason >= 0:
+        reason, fidelity = self._reason, self._fidelity
+        if self.counting and reason in (SYSTEM_CALL, DIVIDE_ERROR, PAGE_FAULT):
+            self._repair_flags(reason)
+        if reason >= 0:
             self.forget_exception()
-        return self._reason
+        if reason != SYSTEM_CALL:
+            fidelity.after_run()
+            if fidelity.misaligned:
+                fidelity.misaligned, reason = False, GENERAL_PROTECTION if reason == PAGE_FAULT else reason
+        if self._retiring:
+            self._retiring = False
+            fidelity.retire(everything=False)
+        return reason
+
+    def _substitute(self) -> int:
+        from .instructions import instruction_at
+        from .substitutes import carry_out
+
+        instruction = instruction_at(self, self.get(r.RIP))
+        return carry_out(self, instruction) if is_trapped(instruction) else INVALID_OPCODE
+
+    def _repair_flags(self, reason: int) -> None:
+        """Counting works out the flags before each instruction, but leaving one midway reads them the old way."""
+        if reason != PAGE_FAULT or not 0 <= self.get(r.CR2) - self.get(r.RIP) < 16:  # else none had begun
+            self._context.save()
+            flags = self._context.cc_src.value & _ARITHMETIC_FLAGS
+            self.set(r.RFLAGS, self.get(r.RFLAGS) & ~_ARITHMETIC_FLAGS | flags)
+
+    def tidy(self) -> None:
+        """To be called now and then during a long run, to keep it fast."""
+        self.flush_tlb()  # only a flush lets Unicorn's small TLB grow to fit the program
+        self._fidelity.retire(everything=self.counting)
 
     @property
     def instructions_begun(self) -> int:
@@ -166,9 +240,26 @@ class Machine:
         if not self.counting and self._engine:
             self.stop()
 
+    def stop_soon(self) -> None:
+        """For fidelity.py's hook, when it has done its time."""
+        self._retiring = True
+        self.stop()
+
+    def _on_translation(self, _engine: int, block: Any, _previous: int, _data: int) -> None:
+        try:
+            self._fidelity.translated(block[0].address, block[0].size)
+        except BaseException as error:
+            self._fail(error)
+
     def _on_system_call(self, _engine: int, _data: int) -> None:
         self._reason = SYSTEM_CALL
         library.uc_emu_stop(self._engine)
+
+    def _on_port(self) -> int:
+        """Unicorn lets a program use I/O ports. A free run goes on to the end of the block, so keep the registers."""
+        self._at_port = self._at_port or self.general.read()
+        self.stop()
+        return 0
 
     def _on_exception(self, _engine: int, number: int, _data: int) -> None:
         self._reason = number
@@ -180,7 +271,8 @@ class Machine:
         That includes those it causes itself, by looking for stale code at addresses that are not executable.
         """
         state, address, root = self.save(), self.get(r.CR2), self.get(r.CR3)
-        check(library.uc_context_restore(self._engine, self._untroubled))
+        ctypes.memmove(self._context.bytes, self._untroubled, len(self._untroubled))
+        self._context.restore()
         self.restore(state)
         self.set(r.CR2, address)
         self.set(r.CR3, root)
@@ -210,9 +302,17 @@ class Machine:
 
     def remove_hook(self, handle: int) -> None:
         """Not from within a hook."""
+        self.unwatch(handle)
+        self._control(unicorn.FLUSH_BLOCKS)
+
+    def watch(self, address: int, callback: Callable[[int, int], None]) -> int:
+        """A hook on one instruction that does not make the machine count. All such hooks share one callback."""
+        self._watcher = self._watcher or self._code_hook(callback)  # translated code may outlive its hook
+        return self._add_hook(unicorn.HOOK_CODE, self._watcher, 0, address, address)
+
+    def unwatch(self, handle: int) -> None:
         check(library.uc_hook_del(self._engine, c_void_p(handle)))
         self.forget_exception()
-        self._control(unicorn.FLUSH_BLOCKS)
         del self._callbacks[handle]
 
     def _observe(self, kind: int, hook: Any, start: int, end: int) -> int:

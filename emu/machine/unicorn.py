@@ -9,8 +9,10 @@ Two things that the emulator needs have no call in Unicorn's API, and are reache
   is most of its run time, and a stop taken there falls in the middle of an instruction, so it cannot be resumed.
   With the flag set it asks only between blocks.
 
-`Internals.find` looks for these fields by their values and checks their neighbours, so another layout is an error,
-never a stray write. The dependency is pinned to the release whose source this follows.
+The floating-point exception flags likewise never reach the registers, and are read from a saved context.
+
+`Internals` and `Context` look for these fields by their values and check their neighbours, so another layout is an
+error, never a stray write. The dependency is pinned to the release whose source this follows.
 """
 
 from __future__ import annotations
@@ -27,7 +29,7 @@ ARCH_X86, MODE_64, PROT_ALL = 4, 8, 7
 ERR_INSN_INVALID = 10
 HOOK_INTR, HOOK_INSN, HOOK_CODE, HOOK_BLOCK = 1, 2, 4, 8
 HOOK_MEM_READ, HOOK_MEM_WRITE, HOOK_EDGE_GENERATED = 1024, 2048, 32768
-INS_SYSCALL = 699
+INS_IN, INS_OUT, INS_SYSCALL = 218, 500, 699
 
 
 def _write_control(kind: int, argument_count: int) -> int:
@@ -35,7 +37,7 @@ def _write_control(kind: int, argument_count: int) -> int:
 
 
 USE_EXITS = _write_control(4, 1)
-SET_EXITS = _write_control(6, 2)
+TRANSLATE_BLOCK = _write_control(8, 2) | 2 << 30
 FORGET_BLOCKS = _write_control(9, 2)
 FLUSH_BLOCKS = _write_control(10, 0)
 FLUSH_TLB = _write_control(11, 0)
@@ -47,6 +49,7 @@ class Block(ctypes.Structure):
 
 
 SystemCallHook = CFUNCTYPE(None, c_void_p, c_void_p)
+PortHook = CFUNCTYPE(c_uint32)  # its arguments are of no use
 InterruptHook = CFUNCTYPE(None, c_void_p, c_uint32, c_void_p)
 CodeHook = CFUNCTYPE(None, c_void_p, c_uint64, c_uint32, c_void_p)
 MemoryHook = CFUNCTYPE(None, c_void_p, c_int, c_uint64, c_int, c_int64, c_void_p)
@@ -111,5 +114,48 @@ class Internals(ctypes.Structure):
         found = cls.from_address(engine + max(offset - cls.emu_count.offset, 0))
         flags = found.hook_insert, found.first_tb, found.no_exit_request, found.init_done
         if (found.emu_count, found.use_exits, found.target_page_align, *flags) != (cls.MARK, 1, 4095, 0, 1, 0, 1):
-            raise BuildError.at(None, "the emulator cannot use this release of Unicorn", "install unicorn==2.1.4")
+            raise _unknown_release()
         return found
+
+
+class Context:
+    """A copy of `struct CPUX86State` (qemu/target/i386/cpu.h), for the few fields that are not registers."""
+
+    MARK = 0x7CC0_A5C3
+
+    def __init__(self, engine: c_void_p) -> None:
+        """Rax and MXCSR must hold MARK."""
+        self._engine = engine
+        self._handle = c_void_p()
+        check(library.uc_context_alloc(engine, ctypes.byref(self._handle)))
+        self.save()
+        self.bytes = (ctypes.c_uint8 * library.uc_context_size(engine)).from_address(self._handle.value or 0)
+        mark = self.MARK.to_bytes(4, sys.byteorder)
+        rax, mxcsr = bytes(self.bytes).find(mark), bytes(self.bytes).rfind(mark)
+        self.cc_src = c_uint64.from_buffer(self.bytes, rax + 19 * 8)
+        self.x87 = FloatStatus.from_buffer(self.bytes, max(mxcsr - 40, 0))
+        self.sse = FloatStatus.from_buffer(self.bytes, max(mxcsr - 8, 0))
+        if not 0 <= rax < mxcsr or self.x87.floatx80_rounding_precision != 80:
+            raise _unknown_release()
+
+    def save(self) -> None:
+        library.uc_context_save(self._engine, self._handle)
+
+    def restore(self) -> None:
+        library.uc_context_restore(self._engine, self._handle)
+
+    def free(self) -> None:
+        library.uc_context_free(self._handle)
+
+
+class FloatStatus(ctypes.Structure):
+    _fields_ = (
+        ("_modes", ctypes.c_uint8 * 2),
+        ("float_exception_flags", ctypes.c_uint8),  # the x86's own bits, and some more
+        ("floatx80_rounding_precision", ctypes.c_uint8),
+        ("flush_to_zero", c_bool),
+    )
+
+
+def _unknown_release() -> BuildError:
+    return BuildError.at(None, "the emulator cannot use this release of Unicorn", "install unicorn==2.1.4")

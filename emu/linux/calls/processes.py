@@ -66,7 +66,7 @@ def _create(thread: Thread, flags: int, stack: int, tls: int) -> Thread:
         process.exit_signal = flags & 0xFF
         process.lender = thread if flags & CLONE_VFORK else None
         thread.process.children.append(process)
-    changes = {r.RAX: 0, r.RCX: call.next_address, r.R11: call.flags}
+    changes = {r.RAX: 0, r.RCX: call.rcx_and_r11[0], r.R11: call.rcx_and_r11[1]}
     changes |= ({r.RSP: stack} if stack else {}) | ({r.FS_BASE: tls} if flags & CLONE_SETTLS else {})
     state = list(kernel.machine.save())
     for number, value in changes.items():
