@@ -8,7 +8,7 @@ from ..ir.ops import ADD, AND, CONST, EQ, LOAD, MIRROR, NE, UNSIGNED
 from .floating import compare_floats
 from .machine import Address, Compute, Effect, Immediate, JumpTo, Modify, Move, Operand, Register, SetFlag, Text, fixed
 from .registers import FLOATS_DIFFER, FLOATS_EQUAL, OPPOSITE, RAX, RCX, RDX, SUFFIXES
-from .select import Selector, fits_32_bits, is_scaled, selects
+from .select import Selector, fits_32_bits, immediate, is_scaled, selects
 
 NAMES = {ADD: "add", ops.SUB: "sub", AND: "and", ops.OR: "or", ops.XOR: "xor", ops.MUL: "imul"}
 NAMES |= {ops.SHL: "shl", ops.SHR: "shr", ops.SAR: "sar", ops.ROL: "rol"}
@@ -151,7 +151,7 @@ def _compare(s: Selector, op: ops.Op, left: Value, right: Value, sole_user: bool
             _test_bits(s, *left.args)
         elif left.op is LOAD and s.can_absorb(left) and _is_in_range(number, left):
             op = op if left.aux.signed or left.aux.size >= 4 else UNSIGNED.get(op, op)
-            s.emit(Effect("cmp" + SUFFIXES[left.aux.size], Immediate(number), s.address(left), left.aux.size))
+            s.emit(Effect("cmp" + SUFFIXES[left.aux.size], immediate(number, left.aux.size), s.address(left), left.aux.size))
         elif number == 0:
             register = s.register(left)
             s.emit(Effect("test" + SUFFIXES[size], register, register, size))
@@ -178,7 +178,7 @@ def _test_bits(s: Selector, left: Value, mask: Value) -> None:
         if skipped is not None:
             s.emit(Effect("testb", Immediate(mask.imm >> 8 * skipped), s.address(left).moved(skipped), 1))
         else:
-            s.emit(Effect("test" + SUFFIXES[size], Immediate(mask.imm), s.address(left), size))
+            s.emit(Effect("test" + SUFFIXES[size], immediate(mask.imm, size), s.address(left), size))
     else:
         s.emit(Effect("test" + SUFFIXES[size], s.register_or_immediate(mask), s.register(left), size))
 

@@ -10,7 +10,7 @@ from .floating import move_name, pop_x87, push_x87
 from .integers import NAMES
 from .machine import Address, Allocate, Compute, Effect, Immediate, Modify, Move, Operand, Register, Text, fixed
 from .registers import FLOAT_SCRATCH, RAX, RCX, RDI, RDX, RSI, SUFFIXES
-from .select import Selector, fits_32_bits, selects
+from .select import Selector, fits_32_bits, immediate, selects
 
 _LONGEST_UNROLLED = 256  # bytes
 _UPDATES_IN_PLACE = (ops.ADD, ops.SUB, ops.AND, ops.OR, ops.XOR)
@@ -43,8 +43,7 @@ def store(s: Selector, value: Value, address: Address, size: int) -> None:
 
 def _stored(s: Selector, value: Value, size: int) -> Operand:
     if value.op is CONST and (size < 4 or value.type.is_float):
-        half = 1 << 8 * size - 1
-        return Immediate((value.imm + half) % (2 * half) - half)
+        return immediate(value.imm, size)
     return s.register_or_immediate(value)
 
 

@@ -42,6 +42,12 @@ def fits_32_bits(number: int) -> bool:
     return -0x80000000 <= number <= 0x7FFFFFFF
 
 
+def immediate(number: int, size: int) -> Immediate:
+    """The low `size` bytes of a number."""
+    half = 1 << 8 * size - 1
+    return Immediate((number + half) % (2 * half) - half)
+
+
 def is_scaled(value: Value) -> bool:
     """Whether it is a multiplication that an address can do."""
     return value.op is SHL and value.args[1].op is CONST and value.args[1].imm <= 3
