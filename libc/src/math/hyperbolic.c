@@ -1,0 +1,70 @@
+/* The hyperbolic functions and their inverses, in forms that do not cancel near zero. */
+#include "math/kernels.h"
+
+static long double with_sign_of(long double x, long double size)
+{
+    return signbit(x) ? -size : size;
+}
+
+long double sinhl(long double x)
+{
+    long double size = __builtin_fabsl(x);
+    if (!isfinite(x))
+        return x + x;
+    if (size > 40)
+        return with_sign_of(x, __exp_of_sum(size, 0, -1));
+    long double e = expm1l(size);
+    return with_sign_of(x, 0.5L * (e + e / (e + 1)));
+}
+
+long double coshl(long double x)
+{
+    if (!isfinite(x))
+        return x * x;
+    long double half = __exp_of_sum(__builtin_fabsl(x), 0, -1);
+    return half + 0.25L / half;
+}
+
+long double tanhl(long double x)
+{
+    long double size = __builtin_fabsl(x);
+    if (!isless(size, 24))
+        return isnan(x) ? x + x : with_sign_of(x, 1);
+    long double e = expm1l(2 * size);
+    return with_sign_of(x, e / (e + 2));
+}
+
+long double asinhl(long double x)
+{
+    long double size = __builtin_fabsl(x);
+    if (!isless(size, 0x1p32))
+        return with_sign_of(x, logl(size) + LN_2);
+    return with_sign_of(x, log1pl(size + x * x / (1 + sqrtl(1 + x * x))));
+}
+
+long double acoshl(long double x)
+{
+    if (isless(x, 1))
+        return __domain_error();
+    if (!isless(x, 0x1p32))
+        return logl(x) + LN_2;
+    long double t = x - 1;
+    return log1pl(t + sqrtl(2 * t + t * t));
+}
+
+long double atanhl(long double x)
+{
+    long double size = __builtin_fabsl(x);
+    if (size == 1)
+        return __pole_error(x);
+    if (isgreater(size, 1))
+        return __domain_error();
+    return with_sign_of(x, 0.5L * log1pl(2 * size / (1 - size)));
+}
+
+FROM_LONG_DOUBLE(sinh)
+FROM_LONG_DOUBLE(cosh)
+FROM_LONG_DOUBLE(tanh)
+FROM_LONG_DOUBLE(asinh)
+FROM_LONG_DOUBLE(acosh)
+FROM_LONG_DOUBLE(atanh)

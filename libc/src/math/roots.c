@@ -1,0 +1,59 @@
+/* Square and cube roots, and the hypotenuse. */
+#include "math/kernels.h"
+
+double sqrt(double x)
+{
+    if (unlikely(isless(x, 0)))
+        errno = EDOM;
+    __asm__("sqrtsd %0, %0" : "+x"(x));
+    return x;
+}
+
+float sqrtf(float x)
+{
+    if (unlikely(isless(x, 0)))
+        errno = EDOM;
+    __asm__("sqrtss %0, %0" : "+x"(x));
+    return x;
+}
+
+long double sqrtl(long double x)
+{
+    if (unlikely(isless(x, 0)))
+        errno = EDOM;
+    __asm__("fsqrt" : "+t"(x));
+    return x;
+}
+
+long double cbrtl(long double x)
+{
+    if (x == 0 || !isfinite(x))
+        return x + x;
+    int exponent;
+    long double fraction = frexpl(x, &exponent);
+    fraction *= power_of_two(exponent % 3);
+    /* One step of Newton's method doubles the precision of the guess. */
+    long double root = copysign(exp(log(__builtin_fabsl(fraction)) / 3), fraction);
+    root += (fraction / (root * root) - root) / 3;
+    return root * long_power_of_two(exponent / 3);
+}
+
+long double hypotl(long double x, long double y)
+{
+    if (isinf(x) || isinf(y))
+        return INFINITY;
+    x = __builtin_fabsl(x);
+    y = __builtin_fabsl(y);
+    if (isnan(x) || isnan(y) || x == 0 || y == 0)
+        return x + y;
+    long double large = x > y ? x : y;
+    if (large < 0x1p8000L && large > 0x1p-8000L)
+        return sqrtl(x * x + y * y);
+    long double scale = large > 1 ? 0x1p-9000L : 0x1p9000L;
+    x *= scale;
+    y *= scale;
+    return __check_long_range(sqrtl(x * x + y * y) / scale);
+}
+
+FROM_LONG_DOUBLE(cbrt)
+FROM_LONG_DOUBLE_2(hypot)
