@@ -45,7 +45,7 @@ def assemble(
     except AsmError as error:
         assembler.report(error)
     except RecursionError:
-        assembler.report(AsmError("an expression has too many symbols in it"))
+        assembler.report(AsmError("symbols are defined in terms of each other too deeply"))
     if assembler.errors:
         raise BuildError(assembler.diagnostics)
     if warnings is not None:

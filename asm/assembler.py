@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     Directive = Callable[["Assembler", str], Action]
 
 MAX_ERRORS = 20
+MAX_REMEMBERED = 50_000  # lines; a larger table is slower to search than its oldest lines are to translate again
 DIRECTIVES: dict[str, Directive] = {**data.DIRECTIVES, **sections.DIRECTIVES, **symbols.DIRECTIVES}
 
 # One label, or one statement with nothing in it that could be a comment, a string, a label or an assignment.
@@ -121,10 +122,10 @@ class Assembler:
                 self.place = place
                 try:
                     if action is None:
-                        self.read_line(line)
-                    elif type(action) is tuple and not noting:
+                        action = self.read_line(line)
+                    if type(action) is tuple and not noting:
                         action[0](self, action[1])
-                    else:
+                    elif action:
                         self.perform(action)
                 except AsmError as error:
                     self.pending.clear()
@@ -143,15 +144,18 @@ class Assembler:
                 self.note_line(self)
             self.unit.current.data += action
 
-    def read_line(self, line: str) -> None:
+    def read_line(self, line: str) -> Action:
+        """Returns what is left to perform."""
         known = self.known
         self.expressions.volatile = False
         if plain := match_plain_line(line):
             word, colon, rest = plain.groups()
             if colon:
                 symbols.define_label(self, word)
-                return
-            action = self.translate(word, rest.rstrip() if rest else "")
+                return None
+            rest = rest.rstrip() if rest else ""
+            directive = self.directives.get(word)
+            action = directive(self, rest) if directive else self.translate(word, rest)
         else:
             place = self.place
             statements = self.statements_of(line)
@@ -161,12 +165,13 @@ class Assembler:
                     self.perform(self.read_statement(self.pending.pop()))
                 if not statements and "#" not in line and place == self.place:
                     known[line] = b""
-                return
+                return None
             action = self.read_statement(statements[0])
-        if action is not None:
-            if not self.expressions.volatile:
-                known[line] = action
-            self.perform(action)
+        if action is not None and not self.expressions.volatile:
+            if len(known) > MAX_REMEMBERED:
+                known.clear()
+            known[line] = action
+        return action
 
     def statements_of(self, line: str) -> list[str]:
         """Drops comments, and makes each label a statement of its own."""

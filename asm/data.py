@@ -17,8 +17,6 @@ from .unit import ALIGN, ORG, SLEB, SPACE, ULEB, little_endian, sleb128, uleb128
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from .assembler import Action, Assembler, Directive
     from .expressions import Value
 
@@ -36,39 +34,44 @@ def emit_stretch(assembler: Assembler, stretch: tuple[int, Value, bytes, int]) -
         fragment.align = value
 
 
-def _each(item: Callable[[Assembler, str], Action], assembler: Assembler, text: str) -> Action:
-    """A list of items. They are laid down one by one, as `.` moves on with each."""
-    if text and "," not in text:
-        return item(assembler, text)
-    for argument in split_arguments(text):
-        assembler.perform(item(assembler, argument))
-    return None
+def _each(item: Directive) -> Directive:
+    """A directive that takes a list. Its items are laid down one by one, as `.` moves on with each."""
+
+    def directive(assembler: Assembler, text: str) -> Action:
+        if text and "," not in text:
+            return item(assembler, text)
+        for argument in split_arguments(text):
+            assembler.perform(item(assembler, argument))
+        return None
+
+    return directive
 
 
 def _integers(width: int) -> Directive:
+    zeros, relocation = bytes(width), ABSOLUTE_RELOCATIONS[width]
+
     def item(assembler: Assembler, text: str) -> Action:
         value = assembler.expressions.parse(text)
         if isinstance(value, int):
             return little_endian(value, width, text)
-        return emit_code, (bytes(width), [(0, ABSOLUTE_RELOCATIONS[width], value, 0)])
+        return emit_code, (zeros, [(0, relocation, value, 0)])
 
     def directive(assembler: Assembler, text: str) -> Action:
-        if "," in text:
-            try:  # a large initializer is thousands of plain numbers
-                numbers = list(map(int, text.split(","), repeat(0)))
-                code = STRUCT_CODES[width] if min(numbers) < 0 else STRUCT_CODES[width].upper()
-                return struct.pack(f"<{len(numbers)}{code}", *numbers)
-            except (ValueError, struct.error):
-                pass
-        return _each(item, assembler, text)
+        if text and "," not in text:
+            return item(assembler, text)
+        try:  # a large initializer is thousands of plain numbers
+            numbers = list(map(int, text.split(","), repeat(0)))
+            code = STRUCT_CODES[width] if min(numbers) < 0 else STRUCT_CODES[width].upper()
+            return struct.pack(f"<{len(numbers)}{code}", *numbers)
+        except (ValueError, struct.error):
+            return _each(item)(assembler, text)
 
     return directive
 
 
 def _octa(assembler: Assembler, text: str) -> Action:
-    return little_endian(
-        integer(text) if text.isalnum() and text[0].isdigit() else assembler.expressions.constant(text), 16, text
-    )
+    is_literal = text.isalnum() and text[0].isdigit()  # expressions have only 64 bits
+    return little_endian(integer(text) if is_literal else assembler.expressions.constant(text), 16, text)
 
 
 def _leb128(kind: int, assembler: Assembler, text: str) -> Action:
@@ -157,14 +160,14 @@ DIRECTIVES: dict[str, Directive] = {
     **_named(".short .word .hword .value .2byte .dc.w", _integers(2)),
     **_named(".long .int .4byte .dc.l", _integers(4)),
     **_named(".quad .8byte .dc.a", _integers(8)),
-    ".octa": partial(_each, _octa),
-    ".uleb128": partial(_each, partial(_leb128, ULEB)),
-    ".sleb128": partial(_each, partial(_leb128, SLEB)),
-    **_named(".float .single", partial(_each, partial(_float, 4))),
-    ".double": partial(_each, partial(_float, 8)),
-    ".tfloat": partial(_each, partial(_float, 10)),
-    ".ascii": partial(_each, partial(_string, b"")),
-    **_named(".asciz .string", partial(_each, partial(_string, b"\0"))),
+    ".octa": _each(_octa),
+    ".uleb128": _each(partial(_leb128, ULEB)),
+    ".sleb128": _each(partial(_leb128, SLEB)),
+    **_named(".float .single", _each(partial(_float, 4))),
+    ".double": _each(partial(_float, 8)),
+    ".tfloat": _each(partial(_float, 10)),
+    ".ascii": _each(partial(_string, b"")),
+    **_named(".asciz .string", _each(partial(_string, b"\0"))),
     **_named(".zero .skip .space", _space),
     ".fill": _fill,
     ".org": _org,

@@ -18,7 +18,7 @@ from tcc_py.elf.constants import (
 
 from .errors import AsmError
 from .forms import CONSTANT_WIDTHS, REX_W, Form
-from .operands import NO_REX, REX, REX_B, REX_R, Operand
+from .operands import NO_REX, REX, REX_B, REX_R, Operand, immediate
 from .unit import little_endian
 
 TYPE_CHECKING = False
@@ -39,14 +39,14 @@ def _is_sign_extended(form: Form) -> bool:
 
 
 def narrowest(forms: list[Form], operands: list[Operand]) -> Form:
-    """Chooses among forms that differ in their immediate. All but the widest extend its sign."""
-    widest = forms[-1]
-    value = next(operand.value for operand in operands if operand.kind == "i")
+    """Chooses among forms that differ in their immediate, the last operand. All but the widest extend its sign."""
+    widest, value = forms[-1], operands[-1].value
     if not isinstance(value, int):
         return next((form for form in forms if form.width == 4), widest)
     bits = 8 * widest.width
-    if value >> bits - 1 == 1 and not _is_sign_extended(widest):
+    if value >> bits - 1 == 1 and not _is_sign_extended(widest) and forms[0].width:
         value -= 1 << bits  # to a 32-bit instruction, 0xffffffff is -1
+        operands[-1] = immediate(value)
     for form in forms:
         if form.width:
             half = 1 << 8 * form.width - 1

@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from tcc_py.diagnostics import describe_character, nearest
 
 from .errors import AsmError, LimitError
 from .forms import Form, all_forms, forms_of
-from .mnemonics import SIZES, SUFFIXES, SYNONYMS, fitting, forms_for, operand_size, readings, suffixes_of
+from .mnemonics import (
+    SIZES,
+    SUFFIXES,
+    SYNONYMS,
+    fitting,
+    forms_for,
+    is_beyond_table,
+    operand_size,
+    readings,
+    suffixes_of,
+)
 from .operands import REGISTERS, Operand
 from .source import Source
 
@@ -77,8 +88,8 @@ def improve(error: AsmError, mnemonic: str, operands: list[str], assembler: Asse
         name, advice = describe_character(character)
         if advice:
             return AsmError(f"unexpected {name}", character, advice)
-    if not readings(mnemonic.lower()) and not mnemonic.lower().startswith("v"):
-        error = unknown_instruction(mnemonic, has_operands=bool(operands))
+    if not readings(mnemonic.lower()) and not is_beyond_table(mnemonic.lower()):
+        error = _unknown_instruction(mnemonic, has_operands=bool(operands))
     elif assembler.intel:
         if re.search(r"\$\d|\(\s*%", text):
             error.notes = ("this looks like AT&T syntax: .att_syntax switches back to it",)
@@ -94,23 +105,27 @@ def improve(error: AsmError, mnemonic: str, operands: list[str], assembler: Asse
     return error
 
 
-def unknown_instruction(written: str, *, has_operands: bool) -> AsmError:
-    mnemonic, notes = written.lower(), []
-    if mnemonic in ONLY_32_BIT:
-        return AsmError(f"'{written}' does not exist in 64-bit code", written)
-    known = {form.mnemonic for form in all_forms()} | set(SYNONYMS)
+@cache
+def _spellings() -> set[str]:
+    forms = all_forms()
+    known = {form.mnemonic for form in forms} | set(SYNONYMS)
     suffixed = {
         form.mnemonic + suffix
-        for form in all_forms()
+        for form in forms
         for suffix, bits in suffixes_of(form.mnemonic).items()
         if operand_size(form) == bits and not {"mm", "xmm"} & set(form.kinds)
     }
     extensions = {f"mov{how}{sizes}" for how in "sz" for sizes in ("bw", "bl", "bq", "wl", "wq")} | {"movslq"}
+    return known | suffixed | extensions
+
+
+def _unknown_instruction(written: str, *, has_operands: bool) -> AsmError:
+    mnemonic, notes = written.lower(), []
+    if mnemonic in ONLY_32_BIT:
+        return AsmError(f"'{written}' does not exist in 64-bit code", written)
     if "." + mnemonic in (".text", ".data", ".globl", ".global", ".section", ".byte", ".long", ".quad", ".string"):
         notes.append(f"a directive starts with a dot: .{mnemonic}")
-    elif mnemonic.startswith("v") and forms_of(mnemonic[1:]):
-        notes.append("AVX instructions need Keystone, which is installed on x86-64 hosts only")
-    elif guess := _transposition(mnemonic, known | suffixed) or nearest(mnemonic, known | suffixed | extensions):
+    elif guess := _transposition(mnemonic, _spellings()) or nearest(mnemonic[:30], _spellings()):
         notes.append(f"did you mean {guess}?")
     if not has_operands:
         notes.append(f"a label ends with a colon: {written}:")
@@ -150,7 +165,8 @@ def _valid_operands(forms: list[Form], intel: bool) -> str:
 
 def no_such_form(mnemonic: str, operands: list[Operand], intel: bool) -> AsmError:
     if not readings(mnemonic):
-        return unknown_instruction(mnemonic, has_operands=bool(operands))
+        note = "AVX and SHA instructions are encoded by Keystone, which is installed on x86-64 hosts only"
+        return AsmError(f"no form of '{mnemonic}' with these operands is known", mnemonic, note)
     forms = [form for reading in readings(mnemonic) for form in forms_for(reading)]
     unsuffixed = [form for reading in readings(mnemonic) for form in forms_of(reading[0])]
     shapes, kinds = tuple(operand.shape for operand in operands), tuple(operand.kind for operand in operands)

@@ -87,7 +87,7 @@ class Expressions:
 
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
-        self.assigned: dict[str, Value] = {}  # what a name stands for from here on
+        self.assigned = unit.last_values  # what a name stands for from here on
         self.numeric_labels: dict[int, int] = {}  # how often each has been defined
         self.volatile = False  # whether something was read that could mean another thing on another line
 
@@ -101,6 +101,8 @@ class Expressions:
         tokens.append("")
         tokens.reverse()
         value = self._binary(tokens, 1, 0)
+        if _depth(value) > MAX_NESTING:
+            raise AsmError(f"an expression can have at most {MAX_NESTING} symbols")
         if tokens[-1]:
             raise AsmError(f"unexpected '{tokens[-1]}' after an expression", tokens[-1])
         return value
@@ -163,7 +165,10 @@ class Expressions:
             return self.combine("-", 0, self.combine("==", 0, self._unary(tokens, depth + 1)))
         if token[:1] == "'" and len(token) > 1:
             closed = len(token) > 2 and token[-1] == "'" and token != "'\\'"
-            return int.from_bytes(unescape(token[1:-1] if closed else token[1:]), "little")
+            character = unescape(token[1:-1] if closed else token[1:])
+            if len(character) > 1:
+                raise AsmError(f"{token} is more than one byte", token)
+            return character[0]
         raise AsmError(f"expected a number or a symbol, not '{token}'" if token else "missing expression", token)
 
     def _word(self, word: str) -> Value:
@@ -221,3 +226,11 @@ def split_offset(value: Value) -> tuple[Value, int]:
     if isinstance(value, tuple) and value[0] == "+" and isinstance(value[2], int):
         return value[1], value[2]
     return value, 0
+
+
+def _depth(value: Value) -> int:
+    """Down the left side, which is the one that grows with a chain of operators."""
+    depth = 0
+    while isinstance(value, tuple):
+        value, depth = value[1], depth + 1
+    return depth

@@ -7,7 +7,7 @@ from tcc_py.elf.constants import R_X86_64_PC8, R_X86_64_PLT32
 from .encode import encode, narrowest
 from .errors import AsmError
 from .forms import Form
-from .mnemonics import STACK_MNEMONICS, branch_forms, by_preference, candidates, memory_kind, readings
+from .mnemonics import STACK_MNEMONICS, branch_forms, by_preference, candidates, is_beyond_table, memory_kind, readings
 from .operands import SEGMENT_PREFIXES, Operand
 from .source import pattern, split_arguments
 from .unit import BRANCH
@@ -161,9 +161,11 @@ def _choose_forms(assembler: Assembler, mnemonic: str, operands: list[Operand]) 
 
 
 def _ask_keystone(mnemonic: str, operands: list[Operand]) -> list[Form]:
-    """For an instruction that is not in the table at all, such as one of AVX."""
+    """For AVX and SHA, which the table leaves out. Other words are not safe: `movs` alone makes Keystone crash."""
     kinds = tuple("i8" if operand.kind == "i" else operand.kind for operand in operands)
-    if readings(mnemonic) or "rip" in kinds or not pattern(r"[a-z][a-z0-9]{2,19}").fullmatch(mnemonic):
+    if readings(mnemonic) or not is_beyond_table(mnemonic) or not {"xmm", "ymm"} & set(kinds):
+        return []
+    if len(kinds) > 4 or not all(kind[0] == "m" or kind in ("xmm", "ymm", "r32", "r64", "i8") for kind in kinds):
         return []
     try:
         from .probe import Prober

@@ -43,7 +43,7 @@ STACK_MNEMONICS = ("push", "pop", "call", "jmp", "ret", "leave", "enter")  # 64-
 
 
 def suffixes_of(mnemonic: str) -> dict[str, int]:
-    return SUFFIXES if mnemonic[0] != "f" else X87_INTEGER_SUFFIXES if mnemonic[:2] == "fi" else FLOAT_SUFFIXES
+    return SUFFIXES if mnemonic[:1] != "f" else X87_INTEGER_SUFFIXES if mnemonic[:2] == "fi" else FLOAT_SUFFIXES
 
 
 @cache
@@ -61,6 +61,10 @@ def readings(mnemonic: str) -> list[Reading]:
     elif mnemonic == "movd":
         found.append(("movq", 64, 0))  # with a 64-bit register
     return [reading for reading in found if forms_of(reading[0])]
+
+
+def is_beyond_table(mnemonic: str) -> bool:
+    return mnemonic.startswith(("v", "sha")) and mnemonic.isascii() and mnemonic.isalnum() and 4 < len(mnemonic) < 20
 
 
 def operand_size(form: Form) -> int:

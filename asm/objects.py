@@ -119,7 +119,8 @@ class ObjectBuilder:
         unit = self.unit
         plus, minus, number, modifier = self.values.evaluate(name)
         if not plus and not minus:
-            self.symbols[self._symbol(name)].value = number % (1 << 64)
+            last = unit.last_values.get(name)
+            self.symbols[self._symbol(name)].value = (last if isinstance(last, int) else number) % (1 << 64)
         elif plus in unit.homes and not minus and not modifier:
             del unit.equates[name]
             self.values.evaluated.clear()

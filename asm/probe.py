@@ -48,6 +48,7 @@ SAMPLES = {
     "rel32": ("0x1213", "0x1212"),
 }
 FIXED_SPELLINGS = {"st0": "st(0)", "1": "0x1"}
+EVEX, XOP = 0x62, 0x8F  # prefixes with fields of their own, which encode.py does not fill
 ROLE_OF_FLIPPED_BITS = {0x01: "m", 0x08: "r", 0x09: "b"}
 
 
@@ -67,7 +68,7 @@ class Prober:
         """The template, or None if there is no such instruction or its fields are not where x86 puts them."""
         samples = [SAMPLES[kind][0] if kind in SAMPLES else FIXED_SPELLINGS.get(kind, kind) for kind in kinds]
         code = self.assemble(mnemonic, samples)
-        if not code:
+        if not code or code[0] == EVEX or (code[0] == XOP and mnemonic != "pop"):
             return None
         template = bytearray(code[: len(code) - sum(CONSTANT_WIDTHS.get(kind, 0) for kind in kinds)])
         constant_at = split = len(template)

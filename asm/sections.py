@@ -38,6 +38,7 @@ KINDS = {
     **{"progbits": elf.SHT_PROGBITS, "nobits": elf.SHT_NOBITS, "note": elf.SHT_NOTE, "unwind": elf.SHT_X86_64_UNWIND},
     **{name: USUAL[name][0] for name in ("init_array", "fini_array", "preinit_array")},
 }
+ARRAY_KINDS = (elf.SHT_INIT_ARRAY, elf.SHT_FINI_ARRAY, elf.SHT_PREINIT_ARRAY)
 USAGE = '.section name[, "flags"[, @type[, entry size][, group, comdat]]]'
 
 
@@ -104,7 +105,7 @@ def _section(assembler: Assembler, text: str, *, pushing: bool = False) -> None:
         kind = KINDS[word.strip('@%"')]
     if len(rest) < sum(letter in letters for letter in "MoG"):
         raise AsmError(f"expected `{USAGE}`", text)
-    entry_size = assembler.expressions.constant(rest.pop(0)) if "M" in letters else 0
+    entry_size = assembler.expressions.constant(rest.pop(0)) if "M" in letters else 8 if kind in ARRAY_KINDS else 0
     if not 0 <= entry_size < 1 << 32:
         raise AsmError(f"{entry_size} is not a valid entry size", text)
     linked_to = rest.pop(0) if "o" in letters else ""

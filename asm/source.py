@@ -14,7 +14,7 @@ from tcc_py.diagnostics import Location
 from .errors import AsmError
 
 STRING = r'"(?:[^"\\]++|\\.)*+"'
-CHARACTER = r"'(?:\\(?:[0-7]{1,3}|x[0-9a-fA-F]+|.)|.)'?"
+CHARACTER = r"'(?:\\(?:[0-7]{1,3}|x[0-9a-fA-F]+|.)|[^\\])'?"
 
 # Compiled on first use: a plain file needs few of these, and each costs as much as assembling fifty lines.
 pattern = cache(re.compile)

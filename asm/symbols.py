@@ -58,7 +58,7 @@ def define_label(assembler: Assembler, name: str) -> None:
 
 def set_symbol(assembler: Assembler, name: str, value: Value) -> None:
     """A use sees the latest assignment above it, or else the first one."""
-    unit, assigned = assembler.unit, assembler.expressions.assigned
+    unit = assembler.unit
     if name in unit.homes or name in unit.commons:
         raise _redefinition(assembler, name)
     if name not in unit.equates:
@@ -69,7 +69,7 @@ def set_symbol(assembler: Assembler, name: str, value: Value) -> None:
         version = unit.hidden_name(f"{len(unit.equates)} {name}")
         unit.equates[version] = value, assembler.place
         value = version
-    assigned[name] = value
+    unit.last_values[name] = value
     assembler.forget_lines()
 
 

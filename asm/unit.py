@@ -78,6 +78,7 @@ class Unit:
         self.fragments: dict[FragmentKey, Fragment] = {(".text", "", 0): self.current}
         self.homes: dict[str, Fragment] = {}  # of each label
         self.equates: dict[str, tuple[Value, int]] = {}  # .set, with its place
+        self.last_values: dict[str, Value] = {}  # of those that were assigned a number, or more than once
         self.sizes: dict[str, tuple[Value, int]] = {}
         self.bindings: dict[str, int] = {}
         self.kinds: dict[str, int] = {}

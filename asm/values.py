@@ -37,8 +37,10 @@ class Evaluator:
         if isinstance(value, int):
             return "", "", value, ""
         symbol, left, right = value
-        if symbol == "-" and left in self.homes and right in self.homes:
-            return self._sum(left, right, 0)
+        if symbol == "-" and isinstance(left, str) and isinstance(right, str):
+            home = self.homes.get(left)
+            if home and home.laid_out and right in home.labels:  # as most of what a debugging section holds is
+                return "", "", home.labels[left] - home.labels[right], ""
         plus, minus, number, modifier = self.evaluate(left)
         if symbol == "@":
             return plus, minus, number, str(right)
@@ -52,14 +54,10 @@ class Evaluator:
         if (plus and other_plus) or (minus and other_minus):
             raise self.not_a_number(other_plus or other_minus, "two addresses cannot be added")
         plus, minus, number = plus or other_plus, minus or other_minus, calculate(symbol, number, other_number)
-        if modifier or other_modifier or not minus:
-            return plus, minus, number, modifier or other_modifier
-        return self._sum(plus, minus, number)
-
-    def _sum(self, plus: str, minus: str, number: int) -> Sum:
-        if minus in self.homes and self.homes[minus] is self.homes.get(plus):
+        modifier = modifier or other_modifier
+        if not modifier and minus in self.homes and self.homes[minus] is self.homes.get(plus):
             return "", "", number + self.address(plus) - self.address(minus), ""
-        return plus, minus, number, ""
+        return plus, minus, number, modifier
 
     def _equate(self, name: str) -> Sum:
         definition = self.equates[name][0]

@@ -15,6 +15,7 @@ from tcc_py.elf.writer import write_object
 
 POINTERS = {8: "byte", 16: "word", 32: "dword", 64: "qword", 80: "tbyte", 128: "xmmword"}
 EXISTING = {"cr": ["cr0", "cr2", "cr3", "cr4", "cr8"], "dr": ["dr0", "dr3", "dr7"], "sreg": ["ds", "es", "fs", "gs"]}
+SIGNED_IMMEDIATES = ("add", "or", "adc", "sbb", "and", "sub", "xor", "cmp", "test", "mov", "imul", "push")
 HIGH_BYTES = ("ah", "bh", "ch", "dh")
 
 
@@ -53,8 +54,10 @@ def pick_operand(rng, kind, form):
         return (".+20",) * 2 if kind == "rel8" else (".+2000",) * 2
     if kind[0] == "i" or kind.isdigit():
         number = kind if kind.isdigit() else pick_number(rng, int(kind[1:]))
-        if kind in ("i8", "i16") and form.mnemonic not in "add or adc sbb and sub xor cmp test mov imul push":
+        if kind[0] == "i" and form.mnemonic not in SIGNED_IMMEDIATES:
             number %= 1 << int(kind[1:])
+        elif kind[0] == "i" and form.mnemonic != "push" and rng.random() < 0.3:
+            number %= 1 << operand_size(form)  # 0xfffffff0 for -16
         return str(number), f"${number}"
     if re.fullmatch(r"m\d*", kind):
         intel, att = pick_address(rng)
