@@ -48,6 +48,7 @@ class CType:
         "transparent",
         "typedef_name",
         "unqualified",
+        "variably_modified",
         "variadic",
         "variants",
     )
@@ -78,6 +79,7 @@ class CType:
         self.may_alias = False
         self.enumerators: list[tuple[str, int]] | None = None
         self.size_variable: Local | None = None  # holds the size in bytes of a variable-length array
+        self.variably_modified = False  # is, or is derived from, a variable-length array
         self.rank = 0  # of two arithmetic types, the one with the higher rank is the common type; 0 for the others
         self.promoted = self  # after the integer promotions
         self.precision = 0  # set only for the type in which gcc computes with a bit-field wider than int
@@ -91,7 +93,7 @@ class CType:
 class Field:
     """A member of a struct or union. An anonymous member or unnamed bit-field has the name ""."""
 
-    __slots__ = ("align", "bit_offset", "bit_width", "name", "offset", "pos", "type")
+    __slots__ = ("align", "bit_offset", "bit_width", "index", "name", "offset", "pos", "type")
 
     def __init__(self, name: str, type: CType, pos: int) -> None:
         self.name = name
@@ -100,6 +102,7 @@ class Field:
         self.offset = 0  # of a bit-field: of the byte that holds its lowest bit
         self.bit_offset = 0  # 0 to 7
         self.bit_width = -1  # -1 unless it is a bit-field
+        self.index = 0  # among its record's members
         self.align = type.align  # after packing and _Alignas
 
 
@@ -203,6 +206,7 @@ def pointer_to(base: CType) -> CType:
     if type is None:
         type = CType(POINTER, 8, 8)
         type.base = base
+        type.variably_modified = base.variably_modified
         type.minimum = 0
         type.maximum = 0xFFFF_FFFF_FFFF_FFFF
         base.pointer = type
@@ -213,6 +217,7 @@ def array_of(base: CType, length: int) -> CType:
     type = CType(ARRAY, base.size * length if length >= 0 and base.size >= 0 else -1, base.align)
     type.base = base
     type.length = length
+    type.variably_modified = base.variably_modified
     type.qualifiers = base.qualifiers
     return type
 
@@ -220,9 +225,22 @@ def array_of(base: CType, length: int) -> CType:
 def function_of(result: CType, parameters: list[CType], prototyped: bool = True, variadic: bool = False) -> CType:
     type = CType(FUNCTION, 1, 1)
     type.base = result
+    type.variably_modified = result.variably_modified
     type.parameters = parameters
     type.prototyped = prototyped
     type.variadic = variadic
+    return type
+
+
+def new_tagged(keyword: str, tag: str, pos: int) -> CType:
+    """An incomplete struct, union or enum."""
+    type = CType(UNION if keyword == "union" else STRUCT, -1, 1, tag)
+    type.pos = pos
+    type.members = []
+    type.fields = {}
+    type.has_const_member = type.transparent = False
+    if keyword == "enum":
+        type.enumerators = []
     return type
 
 
@@ -287,14 +305,6 @@ NULLPTR.base, NULLPTR.minimum, NULLPTR.maximum = VOID_TYPE, 0, VOID_POINTER.maxi
 def is_complete(type: CType) -> bool:
     """Whether there can be objects of this type."""
     return type.kind < FUNCTION and (type.size >= 0 or type.size_variable is not None)
-
-
-def is_variably_modified(type: CType) -> bool:
-    while type.kind in (POINTER, ARRAY, FUNCTION):
-        if type.size_variable:
-            return True
-        type = type.base
-    return False
 
 
 def default_promoted(type: CType) -> CType:

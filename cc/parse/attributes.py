@@ -18,7 +18,7 @@ from ..ctype import (
     quote,
     variant,
 )
-from . import expressions, literals
+from . import expressions, literals, predefined
 from .state import Parser
 
 MAX_ALIGNMENT = 1 << 28
@@ -277,6 +277,8 @@ def with_mode(p: Parser, type: CType, found: Attributes) -> CType:
     if mode[:1] in _FLOATING_MODES and (type.kind, mode[1:]) in ((FLOAT, "F"), (COMPLEX, "C")):
         real = _FLOATING_MODES[mode[0]]
         return qualified(real if type.kind == FLOAT else complex_of(real), type.qualifiers)
+    if mode in ("TF", "TC"):
+        return predefined.unsupported_type("_Float128")
     raise p.unsupported(found["mode"].pos, f"mode '{mode}' for {quote(type)}")
 
 

@@ -13,7 +13,6 @@ from ..ctype import (
     VOLATILE,
     compatible,
     is_complete,
-    is_variably_modified,
     pointer_to,
     qualified,
     quote,
@@ -141,7 +140,7 @@ def _typedef(p: Parser, common: specifiers.Specifiers, found: declarators.Declar
     name, type, pos = found.name, found.type, found.pos
     if common.inline or common.thread_local or common.align or common.constexpr:
         p.error(pos, f"typedef '{name}' cannot be inline, thread-local or constexpr, or have '_Alignas'")
-    if is_variably_modified(type):
+    if type.variably_modified:
         if not p.body:
             raise p.fail(pos, f"'{name}' is outside any function, so the length of its array must be constant")
         p.body.barrier = Barrier(f"the scope of variable-length type '{name}'", pos, p.body.barrier)
@@ -230,7 +229,7 @@ def _automatic_variable(
         local.register = found.symbol
     linkage.declare(p, name, pos, local)
     p.block.locals.append(local)
-    if is_variably_modified(type):
+    if type.variably_modified:
         p.body.barrier = Barrier(f"the scope of variable-length array '{name}'", pos, p.body.barrier)
         if type.size_variable:
             p.pin_frame()

@@ -221,7 +221,7 @@ def _array(p: Parser, pos: int, type: CType, found: Declarator, place: int) -> C
     array = array_of(element, length)
     if array.size < 0 and (count or unspecified):
         array.size_variable = size = Local("", UNSIGNED_LONG, pos)
-        size.used = size.modified = True
+        array.variably_modified = size.used = size.modified = True
         if count:
             bytes_ = operators.arithmetic(p, pos, "*", convert(count, UNSIGNED_LONG), operators.size_of(element, pos))
             p.pending.append((size, Assign(UNSIGNED_LONG, pos, "=", LocalRef(UNSIGNED_LONG, pos, size), bytes_)))

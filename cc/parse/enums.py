@@ -32,12 +32,14 @@ def enum(p: Parser) -> CType:
     if not has_body:
         return type
     records.begin_body(p, type, pos)
+    p.damaged.add(type)  # unless it gets to its end
     constants = [_enumerator(p, type, 0)]
     while p.accept(",") and texts[p.at] != "}":
         constants.append(_enumerator(p, type, constants[-1].value + 1))
     if p.is_name(texts[p.at]):
         raise p.unexpected("','")
     p.expect("}")
+    p.damaged.remove(type)
     attributes.attributes(p, found)
     if type.size < 0:
         values = [constant.value for constant in constants]

@@ -207,8 +207,8 @@ def _label_address(p: Parser) -> Expr:
     p.at += 1
     label = statements.named_label(p)
     function = p.body.function
-    label.function = function.symbol
-    if label not in function.addressed_labels:
+    if not hasattr(label, "function"):
+        label.function = function.symbol
         function.addressed_labels.append(label)
     return LabelAddress(VOID_POINTER, pos, label)
 

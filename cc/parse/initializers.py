@@ -77,10 +77,14 @@ def initializer(p: Parser, sink: Sink, type: CType, value: Expr | None = None) -
     return array_of(type.base, length) if type.kind == ARRAY and type.length < 0 else type
 
 
+def _is_string(value: Expr) -> bool:
+    return type(value) is GlobalRef and value.symbol.is_string
+
+
 def _fills_array(p: Parser, array: CType, value: Expr) -> bool:
     if value.type.kind != ARRAY:
         return False
-    if type(value) is GlobalRef and value.symbol.is_string:
+    if _is_string(value):
         element = value.type.base
         return array.base.kind == INTEGER and (array.base.size == element.size == 1 or alike(array.base, element))
     is_literal = type(value) is CompoundLiteral or (type(value) is GlobalRef and value.symbol in p.literals)
@@ -162,13 +166,15 @@ class _Reader:
                 self.sink.store(offset, field, assigned(p, value, type, "initialization"))
                 return
             if type.size < 0:
-                self._check_flexible(pos, level)
+                self._check_flexible(pos, level, value is not None and _is_string(value))
             if value is None:
                 self._nested(type, offset, field)
                 return
             if type.kind == ARRAY and _fills_array(p, type, value):
                 _store_array(p, self.sink, type, offset, value)
                 return
+            if type.kind == ARRAY and type.base.kind == INTEGER and _is_string(value):
+                raise p.fail(pos, f"{quote(type)} cannot be initialized with this kind of string")
             if type.unqualified is value.type.unqualified and type.kind != ARRAY:
                 self.sink.store(offset, None, value)
                 return
@@ -196,10 +202,11 @@ class _Reader:
             self.sink.clear(level.offset, level.type.size)
         self.union_members[key] = level.index
 
-    def _check_flexible(self, pos: int, level: _Level) -> None:
+    def _check_flexible(self, pos: int, level: _Level, is_string: bool = False) -> None:
         if self.p.texts[self.p.at : self.p.at + 2] == ["{", "}"]:
             return
-        if not isinstance(self.sink, StaticData) or not 0 <= self.sink.size <= level.offset + level.type.size:
+        size = self.sink.size if isinstance(self.sink, StaticData) else -1
+        if size < 0 or (size > level.offset + level.type.size and not is_string):
             raise self.p.fail(pos, "a flexible array member can be initialized only at the end of a static variable")
 
     # designation: ("." name | "[" index ("..." index)? "]")+ "=" | "[" index "]" | name ":"
@@ -234,7 +241,7 @@ class _Reader:
 
     def _member(self, levels: list[_Level]) -> None:
         for field in member_path(self.p, levels[-1].type):
-            levels[-1].index = levels[-1].type.members.index(field)
+            levels[-1].index = field.index
             if not field.name:
                 self._descend(levels)
 

@@ -24,8 +24,9 @@ def lay_out(record: CType, requests: list[Request], packed: bool = False, align:
     """Places the members, and gives the record its size and alignment. `limit` is that of `#pragma pack`."""
     end = 0  # in bits
     align = max(align, 1)
-    for request in requests:
+    for index, request in enumerate(requests):
         field = request.field
+        field.index = index
         type = field.type
         tight = packed or request.packed
         field.align = max(1 if tight else type.align, request.align)
@@ -43,8 +44,11 @@ def lay_out(record: CType, requests: list[Request], packed: bool = False, align:
                 start = _round_up(start, 8 * min(request.align, field.align))
             if not tight and not limit and start % (8 * type.align) + width > 8 * type.size:
                 start = _round_up(start, 8 * type.align)
-        if field.name or field.bit_width < 0:
+        if field.bit_width < 0:
             align = max(align, field.align)
+        elif field.name:
+            # Under `#pragma pack`, gcc counts a bit-field's type even if it is packed.
+            align = max(align, field.align, min(type.align, limit))
         field.offset, field.bit_offset = divmod(start, 8)
         end = max(end, start + width)
     record.members = [request.field for request in requests]

@@ -14,7 +14,6 @@ from ..ctype import (
     array_of,
     compatible,
     composite,
-    is_variably_modified,
     quote,
 )
 from ..source import Note
@@ -58,7 +57,7 @@ _SYMBOL_ATTRIBUTES = frozenset(
 def declare(p: Parser, name: str, pos: int, meaning: Meaning) -> None:
     """Enters a name that the innermost scope may declare only once."""
     if name in p.scope.hidden and (earlier := p.scope.innermost(name)):
-        _redeclared(p, name, pos, earlier)
+        raise _redeclared(p, name, pos, earlier)
     p.scope.declare(name, meaning)
 
 
@@ -87,7 +86,7 @@ def declare_linked(p: Parser, common: Specifiers, found: Declarator) -> Global:
     symbol = p.linked.get(name)
     if name in p.scope.hidden and (earlier := p.scope.innermost(name)) and earlier is not symbol:
         raise _redeclared(p, name, pos, earlier)
-    if type.kind != FUNCTION and is_variably_modified(type):
+    if type.kind != FUNCTION and type.variably_modified:
         where = "an 'extern' variable" if p.block else "a variable outside any function"
         advice = "a 'const' variable is not a constant in C; use '#define' or an enum"
         raise p.fail(pos, f"'{name}' is {where}, so the length of its array must be constant", advice)
@@ -173,15 +172,16 @@ def finish(p: Parser) -> None:
     for name in p.weak_names:
         if name in p.linked:
             p.linked[name].attributes["weak"] = True
+    failed = p.reporter.error_count > 0
     for symbol in p.linked.values():
-        if symbol.tentative:
+        if symbol.tentative and not failed:
             _complete_tentative(p, symbol)
         elif symbol.inline and symbol.external and symbol.defined and symbol not in p.emitted_inline:
             symbol.inline_only = "gnu_inline" in symbol.attributes or symbol not in p.not_inline
         elif not symbol.external and not symbol.defined and "alias" not in symbol.attributes:
             # gcc leaves it to the linker, and a program may name it only in `sizeof`.
             symbol.external = True
-            if symbol.used and not p.reporter.error_count:
+            if symbol.used and not failed:
                 p.warn("", symbol.pos, f"static function '{symbol.name}' is used, but never defined")
 
 

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from .. import ctype
-from ..ctype import CType, Field, array_of
+from ..ctype import CType, Field, array_of, new_tagged
 from .layout import Request, lay_out
-from .records import new_tagged
 from .scope import Scope, Typedef
 
 
@@ -18,7 +17,7 @@ def _va_list_element() -> CType:
     return record
 
 
-def _unsupported(name: str) -> CType:
+def unsupported_type(name: str) -> CType:
     """A type that headers may mention in prototypes. It stays incomplete, so any real use is refused by name."""
     record = new_tagged("struct", name, 0)
     record.typedef_name = name
@@ -44,6 +43,6 @@ _TYPES = {
 def file_scope() -> Scope:
     """A fresh scope. The predefined names lie outside it, so a header may define them again."""
     scope = Scope()
-    types = _TYPES | {name: _unsupported(name) for name in UNSUPPORTED_TYPES}
+    types = _TYPES | {name: unsupported_type(name) for name in UNSUPPORTED_TYPES}
     scope.names.update({name: Typedef(type) for name, type in types.items()})
     return scope

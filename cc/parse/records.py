@@ -15,7 +15,7 @@ from ..ctype import (
     Field,
     bit_field_type,
     complete_variants,
-    is_variably_modified,
+    new_tagged,
     quote,
     tag_keyword,
 )
@@ -24,18 +24,6 @@ from .conversions import incomplete
 from .layout import Request, lay_out
 from .scope import tag_key
 from .state import Abandon, Parser
-
-
-def new_tagged(keyword: str, tag: str, pos: int) -> CType:
-    """An incomplete struct, union or enum."""
-    type = CType(UNION if keyword == "union" else STRUCT, -1, 1, tag)
-    type.pos = pos
-    type.members = []
-    type.fields = {}
-    type.has_const_member = type.transparent = False
-    if keyword == "enum":
-        type.enumerators = []
-    return type
 
 
 def tagged(p: Parser, keyword: str, tag: str, pos: int, declares: bool) -> CType:
@@ -157,7 +145,7 @@ def _member(p: Parser, record: CType, common: specifiers.Specifiers) -> Request:
         specifiers.warn_of_implicit_int(p, pos, name)
     if type.kind == FUNCTION:
         raise p.fail(pos, f"member '{name}' cannot be a function, only a pointer to one")
-    if not p.block and is_variably_modified(type):
+    if not p.block and type.variably_modified:
         raise p.fail(pos, f"the length of an array in member '{name}' must be constant")
     if type.size_variable:
         raise p.unsupported(pos, "variable-length arrays in structs and unions")

@@ -38,7 +38,7 @@ def skip(p: Parser, start: int, depth: int, scopes: int, declares: bool) -> None
         at += 1
         if text == "}" or (text == ";" and at > p.at - 1 and texts[at] != "else"):
             break
-    p.at = at
+    p.at = p.resumed_at = at
 
 
 def _is_heading(p: Parser, start: int, brace: int) -> bool:

@@ -17,7 +17,6 @@ from ..ctype import (
     CType,
     complex_of,
     is_complete,
-    is_variably_modified,
     qualified,
     quote,
 )
@@ -238,7 +237,7 @@ def type_or_expression(p: Parser) -> CType:
     if isinstance(operand, Member) and operand.field.bit_width >= 0:
         raise p.fail(operand.pos, f"'typeof' cannot be applied to bit-field '{operand.field.name}'")
     type = operand.type
-    if is_variably_modified(type):
+    if type.variably_modified:
         p.pending.append((None, value_of(p, operand)))
     # The value of an assignment to a bit-field has a variant that is promoted like the field.
     return type if type.promoted is type.unqualified.promoted else type.unqualified

@@ -76,6 +76,7 @@ class Parser:
         "quiet",
         "references",
         "reporter",
+        "resumed_at",
         "scope",
         "strings",
         "texts",
@@ -112,7 +113,7 @@ class Parser:
         self.constexprs: set[Global | Local] = set()
         self.known_locals: dict[Local, Expr] = {}  # const scalars, with their initializers
         self.defined_tags: set[CType] = set()  # from the `{` of their bodies on
-        self.damaged: set[CType] = set()  # structs that lost a member to a mistake
+        self.damaged: set[CType] = set()  # structs and enums that lost a member to a mistake
         self.weak_names: list[str] = []  # from #pragma weak
         self.aliases: list[tuple[int, str, str]] = []  # (position, name, what it stands for)
         self.pack = 0  # from #pragma pack
@@ -126,6 +127,7 @@ class Parser:
         self.pending: list[tuple[Local | None, Expr]] = []
         self.parenthesized: Expr | None = None  # the latest expression to stand in parentheses
         self.depth = 0
+        self.resumed_at = -1  # where parsing went on after the latest mistake
         self.quiet = 0  # nonzero in code that is never evaluated, where arithmetic can do no harm
 
     # Tokens.
@@ -175,6 +177,8 @@ class Parser:
         while text := texts[at]:
             if text == opener:
                 depth += 1
+                if depth > MAX_NESTING:
+                    raise self.too_deep()
             elif text == closer:
                 depth -= 1
                 if not depth:
@@ -242,6 +246,8 @@ class Parser:
 
     def unexpected(self, wanted: str, *notes: Note) -> Abandon:
         text = self.texts[self.at]
+        if self.at == self.resumed_at:  # more of the same mistake
+            return Abandon()
         if not text:
             return self.fail(self.positions[max(self.at - 1, 0)], f"expected {wanted} at the end of the input", *notes)
         if wanted.endswith("name") and text in self.keywords:

@@ -13,19 +13,19 @@ MAX_INITIALIZED_SIZE = 1 << 28
 class Items:
     """The items of a `Declare`."""
 
-    __slots__ = ("end", "items")
+    __slots__ = ("items", "offsets")
 
     def __init__(self) -> None:
         self.items: list[InitializerItem] = []
-        self.end = 0  # nothing is stored from here on
+        self.offsets: set[int] = set()
 
     def store(self, offset: int, field: Field | None, value: Expr) -> None:
         self.items.append((offset, field, value))
-        self.end = max(self.end, offset + value.type.size)
+        self.offsets.add(offset)
 
     def clear(self, start: int, size: int) -> None:
         """Forgets what was stored in a part that is initialized afresh."""
-        if start < self.end:
+        if size > len(self.items) or not self.offsets.isdisjoint(range(start, start + size)):
             self.items = [item for item in self.items if not start <= item[0] < start + size]
 
 

@@ -152,6 +152,8 @@ def report_implicit_declaration(p: Parser, name: str, pos: int) -> None:
 def report_incomplete(p: Parser, pos: int, action: str, type: CType) -> None:
     """`action` ends where the type is to be named, as in "cannot assign to"."""
     notes: list[Note] = []
+    if type.unqualified in p.damaged:
+        return
     if type.name in UNSUPPORTED_TYPES:
         p.unsupported(pos, type.name)
         return
