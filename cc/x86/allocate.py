@@ -1,6 +1,7 @@
 """Register allocation, by priority.
 
-1. The two sides of a phi's copy are merged wherever they are never live together, the busiest copies first.
+1. The two sides of a phi's copy are merged wherever they are never live together, the busiest copies first. So
+   are the result of a two-address instruction and the operand that it overwrites.
 2. Short-lived values take the caller-saved registers. Few are ever live at once, and spilling one would gain nothing.
 3. The rest choose in order of how often they are used. One that lives across calls takes the cheapest of a callee-saved
    register, a caller-saved one that is saved around each call, and memory.
@@ -18,7 +19,7 @@ from operator import attrgetter, itemgetter
 
 from .frame import Frame
 from .liveness import Liveness
-from .machine import ENTRY_FREQUENCY, MachineBlock, Register
+from .machine import ENTRY_FREQUENCY, Instruction, MachineBlock, Register
 from .registers import CALLEE_SAVED, CALLER_SAVED, FLOATING, RBP, Home
 
 _SHORT = 24  # positions
@@ -28,7 +29,9 @@ _PUSH_AND_POP = 3 * ENTRY_FREQUENCY // 2
 def allocate_registers(blocks: list[MachineBlock], frame: Frame) -> Allocation:
     liveness = Liveness(blocks)
     for _, dest, source in sorted(liveness.copies, key=itemgetter(0), reverse=True):
-        _merge(dest.group[0] if dest.group else dest, source.group[0] if source.group else source)
+        _merge(dest, source)
+    for dest, source in reversed(liveness.ties):
+        _merge(dest, source)
     allocation = Allocation(liveness, frame)
     allocation.place_all(
         [register for register in liveness.spans if not register.group or register.group[0] is register]
@@ -38,6 +41,8 @@ def allocate_registers(blocks: list[MachineBlock], frame: Frame) -> Allocation:
 
 
 def _merge(large: Register, small: Register) -> None:
+    """Make one register of two, unless they are live together somewhere."""
+    large, small = (large.group or large.registers)[0], (small.group or small.registers)[0]
     if large is small:
         return
     if len(large.spans) < len(small.spans):
@@ -54,6 +59,7 @@ def _merge(large: Register, small: Register) -> None:
     large.weight += small.weight
     large.size = max(large.size, small.size)
     large.hints += small.hints
+    large.writes += small.writes
     group = large.group = large.group or [large]
     for member in small.group or [small]:
         member.group = group
@@ -69,6 +75,7 @@ class Allocation:
         self.call_positions = [position for position, _, _ in self.calls]
         self.calls_before = list(accumulate((block.frequency for _, block, _ in self.calls), initial=0))
         self.callee_saved = [home for home in CALLEE_SAVED if home is not RBP or not frame.has_pointer]
+        self.saved_after: dict[Instruction, list[tuple[Home, Home]]] = {}  # (slot, register)
         self.spare_slots: list[Home] = []  # for the printer, once anything is in memory
 
     def place_all(self, registers: list[Register]) -> None:
@@ -91,10 +98,12 @@ class Allocation:
             if not is_short or not self._try_class(register, FLOATING if register.is_float else CALLER_SAVED):
                 lasting.append(register)
         for register in sorted(lasting, key=attrgetter("weight"), reverse=True):
-            self._place(register, 2 * crossings.get(register, 0))
+            self._place(register, crossings.get(register, 0))
         self.frame.saved = [home for home in self.callee_saved if home in self.busy]
 
-    def _place(self, register: Register, cost_of_saving: int) -> None:
+    def _place(self, register: Register, crossings: int) -> None:
+        writes = sum(frequency for frequency, _ in register.writes) if crossings else 0
+        cost_of_saving = crossings + min(crossings, writes)
         volatile = FLOATING if register.is_float else CALLER_SAVED
         pushed = [] if register.is_float else [home for home in self.callee_saved if home in self.busy]
         fresh = [] if register.is_float else [home for home in self.callee_saved if home not in self.busy][:1]
@@ -103,8 +112,8 @@ class Allocation:
         choices.append((_PUSH_AND_POP + register.weight // 16, fresh))
         for cost, homes in sorted(choices, key=itemgetter(0)):
             if cost <= register.weight and self._try_class(register, homes):
-                if homes is volatile and cost_of_saving:
-                    self._save_around_calls(register)
+                if homes is volatile and crossings:
+                    self._save_around_calls(register, when_written=writes <= crossings)
                 return
         self._spill(register)
 
@@ -158,8 +167,10 @@ class Allocation:
             return 0
         return sum(self.calls_before[last] - self.calls_before[first] for first, last in self._crossed(register))
 
-    def _save_around_calls(self, register: Register) -> None:
+    def _save_around_calls(self, register: Register, when_written: bool) -> None:
         slot = self.frame.new_spill(8)
+        for _, instruction in register.writes if when_written else ():
+            self.saved_after.setdefault(instruction, []).append((slot, register.home))
         for first, last in self._crossed(register):
             for _, _, call in self.calls[first:last]:
-                call.saved.append((register.home, slot, True))
+                call.saved.append((register.home, slot, not when_written))

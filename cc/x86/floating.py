@@ -38,7 +38,7 @@ def _arithmetic(s: Selector, value: Value) -> None:
         s.emit(ComputeFloat("sqrt" + FLOAT_SUFFIXES[size], s.register_or_memory(value.args[0]), size, dest, size))
     else:
         name, mask = ("xorps", value.type.sign) if op is ops.FNEG else ("andps", value.type.sign - 1)
-        s.emit(Modify(name, s.overwritten(value.args[0], dest), s.constant(16, mask), dest, size))
+        s.emit(Modify(name, s.overwritten(value.args[0]), s.constant(16, mask), dest, size))
 
 
 @selects(INT_TO_FLOAT, FCONVERT, ops.FLOAT_TO_INT)

@@ -72,10 +72,10 @@ def _shift(s: Selector, value: Value) -> None:
     right: Operand
     if count.op is CONST:
         right = Immediate(count.imm % (8 * size))
-        source = s.overwritten(left, value.home)
+        source = s.overwritten(left)
     else:
         right = fixed(RCX)
-        amount, source = s.register(count), s.overwritten(left, value.home)
+        amount, source = s.register(count), s.overwritten(left)
         s.emit(Move([right], [amount]))
     shift = Modify(NAMES[value.op] + SUFFIXES[size], source, right, value.home, size)
     shift.right_size = 1
@@ -85,7 +85,7 @@ def _shift(s: Selector, value: Value) -> None:
 @selects(ops.NEG, ops.NOT, ops.BSWAP)
 def _unary(s: Selector, value: Value) -> None:
     size = value.type.size
-    s.emit(Modify(NAMES[value.op] + SUFFIXES[size], s.overwritten(value.args[0], value.home), None, value.home, size))
+    s.emit(Modify(NAMES[value.op] + SUFFIXES[size], s.overwritten(value.args[0]), None, value.home, size))
 
 
 @selects(ops.CLZ, ops.CTZ, ops.POPCOUNT)
@@ -151,7 +151,11 @@ def _compare(s: Selector, op: ops.Op, left: Value, right: Value, sole_user: bool
             _test_bits(s, *left.args)
         elif left.op is LOAD and s.can_absorb(left) and _is_in_range(number, left):
             op = op if left.aux.signed or left.aux.size >= 4 else UNSIGNED.get(op, op)
-            s.emit(Effect("cmp" + SUFFIXES[left.aux.size], immediate(number, left.aux.size), s.address(left), left.aux.size))
+            s.emit(
+                Effect(
+                    "cmp" + SUFFIXES[left.aux.size], immediate(number, left.aux.size), s.address(left), left.aux.size
+                )
+            )
         elif number == 0:
             register = s.register(left)
             s.emit(Effect("test" + SUFFIXES[size], register, register, size))

@@ -13,6 +13,7 @@ class Liveness:
     def __init__(self, blocks: list[MachineBlock]) -> None:
         self.spans: dict[Register, list[list[int]]] = {}  # in order of first mention
         self.copies: list[tuple[int, Register, Register]] = []  # between virtual registers, with their frequency
+        self.ties: list[tuple[Register, Register]] = []  # a result, and a recent value that it could overwrite
         self.calls: list[tuple[int, MachineBlock, Call]] = []  # with their position
         self.length = 0
         self._live_in: dict[Register, list[MachineBlock]] = {}
@@ -25,7 +26,7 @@ class Liveness:
 
     def _scan(self, block: MachineBlock) -> None:
         all_spans, frequency = self.spans, block.frequency
-        position = block.start = self.length
+        last_call = position = block.start = self.length
         latest: dict[Register, list[int]] = {}
         for instruction in block.code:
             for register in instruction.uses:
@@ -39,6 +40,7 @@ class Liveness:
                     self._live_in.setdefault(register, []).append(block)
             for register in instruction.defs:
                 register.weight += frequency
+                register.writes.append((frequency, instruction))
                 span = latest.get(register)
                 if span is not None and span[1] == position + 1:
                     span[1] = position + 2
@@ -53,11 +55,16 @@ class Liveness:
                         if not dest.is_placed and not source.is_placed:
                             self.copies.append((frequency, dest, source))
             elif type(instruction) is Modify:
-                if type(instruction.left) is Register and instruction.left is not instruction.dest:
-                    instruction.dest.hints.append(instruction.left)
-                    instruction.left.hints.append(instruction.dest)
+                dest = instruction.dest
+                for source in (instruction.right, instruction.left) if instruction.swapped else (instruction.left,):
+                    if type(source) is Register and source is not dest:
+                        dest.hints.append(source)
+                        source.hints.append(dest)
+                        if latest[source][0] > last_call and not source.is_placed:
+                            self.ties.append((dest, source))
             elif type(instruction) is Call:
                 self.calls.append((position, block, instruction))
+                last_call = position
             position += 2
         block.latest = latest
         block.end = self.length = position

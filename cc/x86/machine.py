@@ -33,7 +33,7 @@ class Operand:
 class Register(Operand):
     """A virtual register. One made with a home is bound to that machine register for its short life."""
 
-    __slots__ = ("group", "hints", "home", "is_float", "registers", "size", "spans", "weight", "widened")
+    __slots__ = ("group", "hints", "home", "is_float", "registers", "size", "spans", "weight", "widened", "writes")
 
     def __init__(self, size: int, is_float: bool, home: Home = _NOWHERE) -> None:
         self.size = size  # 16 for a long double, which always lives in memory
@@ -43,6 +43,7 @@ class Register(Operand):
         self.widened = False  # something reads 8 bytes of it, and counts on the upper 4 being zero
         self.spans: list[int] = []  # start, end, start, end ... of where it is live
         self.weight = 0  # how often it is read and written
+        self.writes: list[tuple[int, Instruction]] = []  # with their frequency
         self.hints: list[Register] = []  # sharing a home with one of these saves a move
         self.group: list[Register] | None = None  # those merged with it; the first speaks for all
 
@@ -345,7 +346,7 @@ class Call(Instruction):
         self.target = target
         self.uses = uses if isinstance(target, str) else [*uses, *target.registers]
         self.defs = defs
-        self.saved: list[tuple[Home, Home, bool]] = []  # (register, slot, whether the slot is out of date)
+        self.saved: list[tuple[Home, Home, bool]] = []  # (register, slot, whether the slot has yet to be written)
 
     def print(self, out: Printer) -> None:
         for home, slot, stale in self.saved:

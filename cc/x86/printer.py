@@ -52,13 +52,16 @@ class Printer:
         lines = self.lines = block.lines
         self.write = lines.append
         shown = -1
-        with_lines = self.options.lines
+        with_lines, saved_after = self.options.lines, self.allocation.saved_after
         for instruction in block.code:
             self.instruction = instruction
             before = len(lines)
             instruction.print(self)
             while self._borrowed:
                 self.copy(*self._borrowed.pop(), 8)
+            if instruction in saved_after:
+                for slot, home in saved_after[instruction]:
+                    self.copy(slot, home, 8)
             if with_lines and instruction.pos >> LINE_SHIFT != shown and instruction.pos and len(lines) > before:
                 shown = instruction.pos >> LINE_SHIFT
                 lines.insert(before, self._location(instruction.pos))

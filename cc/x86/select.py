@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 from ..ir import ops
 from ..ir.model import Block, Function, Symbol, Value
-from ..ir.ops import ADD, CONST, F80, GLOBAL, I64, LOAD, PARAM, PHI, SHL, SLOT, TRUNC, ZEXT, Op
+from ..ir.ops import ADD, CONST, F80, GLOBAL, I64, LOAD, SHL, SLOT, TRUNC, ZEXT, Op
 from ..options import Options
 from ..source import Reporter
 from .abi import Convention
@@ -177,31 +177,17 @@ class Selector:
         """Whether the instruction at hand is the only user of `value`, and may do its work."""
         return value.uses == 1 and value.epoch == self.epoch
 
-    def overwritten(self, value: Value, dest: Register) -> Operand:
-        """The left operand of a `Modify`. Ask for it last: if nothing later needs it, it is made in `dest`."""
-        op = value.op
-        if op is CONST:
-            return self.source(value)
-        if value.home is None and value.epoch == self.epoch and op not in (TRUNC, ZEXT, PHI, PARAM):
-            value.home = dest
-        return self.register(value)
+    def overwritten(self, value: Value) -> Operand:
+        """The left operand of a `Modify`."""
+        return self.source(value) if value.op is CONST else self.register(value)
 
     def modify(self, name: str, value: Value, left: Value, right: Value) -> None:
         """`value = left name right`."""
         commutes = value.op.commutative
-        # Prefer to overwrite what is needed no further, and to read a load straight from memory.
-        if (
-            commutes
-            and not right.op.constant
-            and (self._is_last_use(right), left.op is LOAD) > (self._is_last_use(left), right.op is LOAD)
-        ):
+        if commutes and left.op is LOAD and not right.op.constant and self.can_absorb(left):
             left, right = right, left
         source = self.operand(right)
-        dest = value.home
-        self.emit(Modify(name, self.overwritten(left, dest), source, dest, value.type.size, name if commutes else ""))
-
-    def _is_last_use(self, value: Value) -> bool:
-        return value.home is None and not value.op.constant and not (value.op is LOAD and self.can_absorb(value))
+        self.emit(Modify(name, self.overwritten(left), source, value.home, value.type.size, name if commutes else ""))
 
     def edge_into(self, target: Block) -> int:
         """Which of the predecessors of `target` the block at hand is."""
