@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ctype import VOID, CType, alike, default_promoted, is_complete, quote
+from ..ctype import FUNCTION, VOID, CType, alike, default_promoted, function_of, is_complete, quote
 from ..tree import Block, Declare, Function, Global, Local, LocalRef
 from . import declarators, linkage, specifiers, statements
 from .conversions import convert, incomplete
@@ -41,6 +41,10 @@ def definition(
     # An `extern inline` definition in GNU's sense gives way to a real one.
     if earlier and earlier.function and ("gnu_inline" not in earlier.attributes or earlier in p.emitted_inline):
         raise p.fail(pos, f"redefinition of '{name}'", (earlier.pos, "it was first defined here"))
+    if earlier and not parameters.prototyped and earlier.type.kind == FUNCTION and earlier not in p.provisional:
+        # An old-style definition takes on an earlier prototype, against which its parameters are checked later.
+        known = earlier.type
+        found.type = function_of(found.type.base, known.parameters, known.prototyped, known.variadic)
     symbol = declare(p, common, found, defines=True)
     earlier_pos, symbol.pos = symbol.pos, pos
     symbol.defined = True
