@@ -66,6 +66,14 @@ def _merge(large: Register, small: Register) -> None:
         group.append(member)
 
 
+def _volatile(register: Register) -> list[Home]:
+    return FLOATING if register.is_float else CALLER_SAVED
+
+
+def _hinted(register: Register, homes: list[Home]) -> Iterable[Home]:
+    return {hint.home: None for hint in register.hints if hint.home in homes}
+
+
 class Allocation:
     def __init__(self, liveness: Liveness, frame: Frame) -> None:
         self.frame = frame
@@ -89,13 +97,11 @@ class Allocation:
                 waiting.append(register)
         crossings = {register: self._calls_crossed(register) for register in waiting} if self.calls else {}
         # What arrives or leaves in a certain register is best left there.
-        waiting = [
-            r for r in waiting if not r.hints or crossings.get(r) or not self._try(r, self._hinted(r, CALLER_SAVED))
-        ]
+        waiting = [r for r in waiting if not r.hints or crossings.get(r) or not self._try(r, _hinted(r, _volatile(r)))]
         lasting = []
         for register in waiting:
             is_short = register.spans[-1] - register.spans[0] <= _SHORT and not crossings.get(register)
-            if not is_short or not self._try_class(register, FLOATING if register.is_float else CALLER_SAVED):
+            if not is_short or not self._try_class(register, _volatile(register)):
                 lasting.append(register)
         for register in sorted(lasting, key=attrgetter("weight"), reverse=True):
             self._place(register, crossings.get(register, 0))
@@ -104,7 +110,7 @@ class Allocation:
     def _place(self, register: Register, crossings: int) -> None:
         writes = sum(frequency for frequency, _ in register.writes) if crossings else 0
         cost_of_saving = crossings + min(crossings, writes)
-        volatile = FLOATING if register.is_float else CALLER_SAVED
+        volatile = _volatile(register)
         pushed = [] if register.is_float else [home for home in self.callee_saved if home in self.busy]
         fresh = [] if register.is_float else [home for home in self.callee_saved if home not in self.busy][:1]
         # A value that seldom meets a call leaves the callee-saved registers to those that often do.
@@ -117,13 +123,8 @@ class Allocation:
                 return
         self._spill(register)
 
-    def _hinted(self, register: Register, homes: list[Home]) -> list[Home]:
-        return [
-            hint.home for hint in register.hints if hint.home in homes or (hint.home.is_float and register.is_float)
-        ]
-
     def _try_class(self, register: Register, homes: list[Home]) -> bool:
-        if register.hints and self._try(register, dict.fromkeys(self._hinted(register, homes))):
+        if register.hints and self._try(register, _hinted(register, homes)):
             return True
         return self._try(register, homes)
 

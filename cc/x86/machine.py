@@ -210,12 +210,17 @@ class Modify(Instruction):
         if left.home is not home and right is not None and any(used.home is home for used in right.registers):
             if self.swapped and type(left) is Register:
                 name, left, right = self.swapped, right, left
+            elif name in ("subl", "subq") and type(left) is Register and right.home is home and not home.in_memory:
+                out.write(f"\tneg{name[3]}\t{home.names[size]}")
+                name, left, right = f"add{name[3]}", right, left
             else:
                 work = out.scratch(self.dest.is_float)
         if work.in_memory and not (left.home is home and self._works_in_memory(right)):
             work = out.scratch(self.dest.is_float)
         if left.home is not work and name in ("addl", "addq") and (sum := _as_address(left, right)):
             out.write(f"\tlea{name[3]}\t{sum}, {work.names[size]}")
+        elif left.home is not work and name.startswith("imul") and type(right) is Immediate and type(left) is Register:
+            out.write(f"\t{name}\t${right.value}, {left.home.names[size]}, {work.names[size]}")
         else:
             if left.home is not work:
                 out.load(work, left, size)

@@ -9,11 +9,12 @@ The rules themselves are in `integers`, `floating`, `memory` and `calls`.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 
 from ..ir import ops
 from ..ir.model import Block, Function, Symbol, Value
-from ..ir.ops import ADD, CONST, F80, GLOBAL, I64, LOAD, SHL, SLOT, TRUNC, ZEXT, Op
+from ..ir.ops import ADD, CONST, F80, GLOBAL, I64, LOAD, SHL, SLOT, STORE, TRUNC, ZEXT, Op
 from ..options import Options
 from ..source import Reporter
 from .abi import Convention
@@ -66,6 +67,7 @@ class Selector:
         self.result_pointer = Register(8, False) if self.convention.hidden_pointer else None
         self.register_save_area = function.new_slot(176, 16) if function.signature.variadic else None
         self.tail_calls: set[Value] = set()
+        self._uses_as_address: Counter[Value] = Counter()
         self._edges: dict[Block, dict[Block, int]] = {}
         self.epoch = 0
         self.code: list[Instruction] = []  # of the value at hand, in order
@@ -74,7 +76,7 @@ class Selector:
     def select(self, blocks: dict[Block, MachineBlock]) -> Frame:
         from .calls import find_tail_calls, receive_parameters
 
-        self._number_epochs()
+        self._survey()
         find_tail_calls(self, blocks)
         code = self.code
         for block in reversed(self.function.blocks):
@@ -97,14 +99,18 @@ class Selector:
         self.machine.code[:0] = code
         return self.frame
 
-    def _number_epochs(self) -> None:
+    def _survey(self) -> None:
+        """Number the epochs, and see which sums serve as addresses."""
         epoch = 0
         for block in self.function.blocks:
             epoch += 1
             for value in block.values:
                 value.epoch = epoch
-                if value.op.effect:
+                op = value.op
+                if op.effect:
                     epoch += 1
+                if (op is LOAD or op is STORE) and value.args[0].op is ADD:
+                    self._uses_as_address[value.args[0]] += 1
             block.exit.epoch = epoch
 
     # Operands.
@@ -184,7 +190,7 @@ class Selector:
     def modify(self, name: str, value: Value, left: Value, right: Value) -> None:
         """`value = left name right`."""
         commutes = value.op.commutative
-        if commutes and left.op is LOAD and not right.op.constant and self.can_absorb(left):
+        if commutes and not right.op.constant and (left.op is GLOBAL or (left.op is LOAD and self.can_absorb(left))):
             left, right = right, left
         source = self.operand(right)
         self.emit(Modify(name, self.overwritten(left), source, value.home, value.type.size, name if commutes else ""))
@@ -203,9 +209,13 @@ class Selector:
     def address_at(self, pointer: Value, offset: int = 0) -> Address:
         if pointer.op is SLOT:
             return Address(pointer.aux, offset + pointer.imm)
-        if pointer.op is ADD and (pointer.args[0].op.constant or (pointer.uses <= 2 and pointer.block is self.block)):
+        if pointer.op is ADD and (pointer.args[0].op.constant or self._is_only_an_address(pointer)):
             return self.sum(pointer.args[0], pointer.args[1], offset)
         return self._based(pointer, offset)
+
+    def _is_only_an_address(self, sum: Value) -> bool:
+        """Whether it is better made anew by each of its few users than kept in a register."""
+        return sum.uses <= min(3, max(1, self._uses_as_address[sum])) and sum.block.loop is self.block.loop
 
     def sum(self, base: Value, index: Value, offset: int = 0) -> Address:
         if index.op is CONST and fits_32_bits(offset + index.imm):
