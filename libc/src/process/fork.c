@@ -29,15 +29,19 @@ int pthread_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(vo
 
 ALIAS(pthread_atfork, __register_atfork);
 
+static long fork_alone(void)
+{
+    long answer = sys(SYS_fork);
+    if (answer == 0)
+        this_thread()->id = 0; /* it is looked up again when needed */
+    return answer;
+}
+
 /* The handlers nest: the latest prepares first and cleans up last. */
 static long fork_within(struct fork_handlers *handlers)
 {
-    if (!handlers) {
-        long answer = __threaded ? __fork_with_threads() : sys(SYS_fork);
-        if (answer == 0)
-            this_thread()->id = 0;
-        return answer;
-    }
+    if (!handlers)
+        return __threaded ? __fork_with_threads() : fork_alone();
     if (handlers->prepare)
         handlers->prepare();
     long answer = fork_within(handlers->earlier);
