@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     Directive = Callable[["Assembler", str], Action]
 
 MAX_ERRORS = 20
-MAX_REMEMBERED = 50_000  # lines; a larger table is slower to search than its oldest lines are to translate again
+MAX_REMEMBERED = 150_000  # lines; a larger table is slower to search than its oldest lines are to translate again
 DIRECTIVES: dict[str, Directive] = {**data.DIRECTIVES, **sections.DIRECTIVES, **symbols.DIRECTIVES}
 
 # One label, or one statement with nothing in it that could be a comment, a string, a label or an assignment.
@@ -112,10 +112,10 @@ class Assembler:
     def run(self, lines: Iterator[tuple[int, str]]) -> None:
         outer = self.cursor, self.pending, self.place
         self.cursor, self.pending = lines, []
-        recall, output, noting = self.known.get, self.unit.current.data, self.note_line
+        known, output, noting = self.known, self.unit.current.data, self.note_line
         try:
             for place, line in lines:
-                action = recall(line)
+                action = known.get(line)
                 if type(action) is bytes and not noting:
                     output += action
                     continue
@@ -130,7 +130,7 @@ class Assembler:
                 except AsmError as error:
                     self.pending.clear()
                     self.report(error)
-                recall, output = self.known.get, self.unit.current.data
+                known, output = self.known, self.unit.current.data
         finally:
             self.cursor, self.pending, self.place = outer
 

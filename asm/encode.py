@@ -77,7 +77,7 @@ def encode(form: Form, operands: list[Operand]) -> Code:
                 rex |= operand.rex
                 prefix, tail, memory = operand.prefix, operand.tail, operand
 
-    if form.opcode[:1] in (b"\xc4", b"\xc5"):
+    if form.is_vex:
         head = prefix + _vex(form.opcode, rex, extra_register) + bytes((last,)) + tail
     elif not rex & REX:
         head = b"%b%b%b%b%c%b" % (form.wait, prefix, form.prefix, form.opcode, last, tail)

@@ -25,7 +25,20 @@ REX_W = 0x48
 
 
 class Form:
-    __slots__ = ("kinds", "last", "mnemonic", "opcode", "prefix", "rex", "roles", "suffix", "template", "wait", "width")
+    __slots__ = (
+        "is_vex",
+        "kinds",
+        "last",
+        "mnemonic",
+        "opcode",
+        "prefix",
+        "rex",
+        "roles",
+        "suffix",
+        "template",
+        "wait",
+        "width",
+    )
 
     def __init__(self, mnemonic: str, kinds: tuple[str, ...], roles: str, template: bytes, suffix: bytes) -> None:
         self.mnemonic = mnemonic
@@ -40,6 +53,7 @@ class Form:
         self.wait = b"\x9b" if head.startswith(b"\x9b") else b""
         self.opcode = head.lstrip(b"\x9b\x66\x67\xf2\xf3")
         self.prefix = head[len(self.wait) : len(head) - len(self.opcode)]
+        self.is_vex = head.startswith((b"\xc4", b"\xc5"))
         self.rex = 0
         if self.opcode and self.opcode[0] == REX_W:
             self.rex, self.opcode = REX_W, self.opcode[1:]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from tcc_py.elf.constants import R_X86_64_PC8, R_X86_64_PLT32
 
 from .encode import encode, narrowest
 from .errors import AsmError
+from .expressions import is_word
 from .forms import Form
 from .mnemonics import STACK_MNEMONICS, branch_forms, by_preference, candidates, is_beyond_table, memory_kind, readings
 from .operands import SEGMENT_PREFIXES, Operand
@@ -43,8 +46,8 @@ def emit_code(assembler: Assembler, code: Code) -> None:
         fragment.fixups.append((start + offset, kind, value, addend, assembler.place))
 
 
-def emit_branch(assembler: Assembler, branch: tuple[bytes, bytes, Value]) -> None:
-    short, long, target = branch
+def emit_branch(assembler: Assembler, branch: tuple[tuple[bytes, bytes], Value]) -> None:
+    (short, long), target = branch
     fragment = assembler.unit.current
     fragment.stretches.append((len(fragment.data), BRANCH, target, long, 0, assembler.place))
     fragment.data += short
@@ -52,6 +55,9 @@ def emit_branch(assembler: Assembler, branch: tuple[bytes, bytes, Value]) -> Non
 
 def instruction(assembler: Assembler, written: str, text: str) -> Action:
     mnemonic, prefix = written.lower(), b""
+    # Half of a compiler's distinct instructions are jumps to its own labels, which need no operand made of them.
+    if text.startswith(".L") and (opcodes := _jump_opcodes(mnemonic)) and is_word(text):
+        return emit_branch, (opcodes, assembler.expressions.assigned.get(text, text))
     while mnemonic in PREFIXES:
         prefix += PREFIXES[mnemonic]
         if not text.strip():
@@ -59,15 +65,18 @@ def instruction(assembler: Assembler, written: str, text: str) -> Action:
         written, text, *_ = *text.split(None, 1), ""
         mnemonic = written.lower()
 
-    texts = split_arguments(text) if "'" in text or '"' in text else split_at_commas(text) if text else []
+    if "'" in text or '"' in text:
+        texts = split_arguments(text)
+    else:
+        texts = split_at_commas(text) if "(" in text else text.split(",") if text else []
     if not assembler.intel and mnemonic not in ("enter", "enterq"):
         texts.reverse()
     try:
         known = assembler.memory.operands
         operands = [known.get(operand) or _parse_operand(assembler, operand) for operand in texts]
         if len(operands) == 1 and operands[0].direct and (branches := branch_forms(mnemonic)):
-            if len(branches) == 2 and not prefix:
-                return emit_branch, (branches[1].template + b"\0", branches[4].template, operands[0].value)
+            if not prefix and (opcodes := _jump_opcodes(mnemonic)):
+                return emit_branch, (opcodes, operands[0].value)
             code, fixups = _fixed_branch(branches[max(branches)], operands[0].value)
         else:
             if mnemonic in STRING_MNEMONICS and operands:
@@ -100,6 +109,13 @@ def _parse_operand(assembler: Assembler, text: str) -> Operand:
     elif assembler.expressions.is_difference(operand.value):
         assembler.needs_context = True  # with the labels in sight, the encoding might have been shorter
     return operand
+
+
+@cache
+def _jump_opcodes(mnemonic: str) -> tuple[bytes, bytes] | None:
+    """For a jump that has both: its short form with a distance of 0, and its long form's opcode."""
+    forms = branch_forms(mnemonic)
+    return (forms[1].template + b"\0", forms[4].template) if len(forms) == 2 else None
 
 
 def _fixed_branch(form: Form, target: Value) -> Code:

@@ -13,7 +13,7 @@ from tcc_py.diagnostics import Location
 
 from .errors import AsmError
 
-STRING = r'"(?:[^"\\]++|\\.)*+"'
+STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 CHARACTER = r"'(?:\\(?:[0-7]{1,3}|x[0-9a-fA-F]+|.)|[^\\])'?"
 
 # Compiled on first use: a plain file needs few of these, and each costs as much as assembling fifty lines.
@@ -120,10 +120,10 @@ def _python_escape(escape: re.Match[bytes]) -> bytes:
 
 def string_bytes(text: str) -> bytes:
     """The bytes of one quoted string, or of several side by side."""
-    text = text.strip()
-    if not pattern(rf"(?:{STRING}\s*)++").fullmatch(text):
+    parts = pattern(f"({STRING})").split(text)
+    if len(parts) == 1 or "".join(parts[::2]).strip():
         raise AsmError("expected a string in double quotes", text)
-    return b"".join([unescape(string[1:-1]) for string in pattern(STRING).findall(text)])
+    return b"".join([unescape(string[1:-1]) for string in parts[1::2]])
 
 
 def string_text(text: str) -> str:
