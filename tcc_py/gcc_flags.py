@@ -121,6 +121,7 @@ class CommandLine:
         self.jobs = 0  # all cores
         self.query = ""  # such as --version or -print-file-name=libc.a
         self.verbose = False
+        self.check = False
         self.launcher = False  # make the executable start on this host, whatever it is
 
         self.complaints: list[Diagnostic] = []  # warnings about the command line itself
@@ -172,6 +173,8 @@ class CommandLine:
                 self.system_dependencies = not flag.startswith("-MM")
                 if not flag.endswith("D"):
                     self._stop_at("dependencies")
+            case "--check":
+                self.check = True
             case "-MP":
                 self.phony_dependencies = True
             case "-P":

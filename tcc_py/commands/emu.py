@@ -8,7 +8,7 @@ import os
 from ..console import UsageError
 from ..gcc_flags import CommandLine
 from ..interpreter import resume_collecting
-from . import emulation
+from . import emulation, observing
 from .building import COMMON_FLAGS, Session, answer_query
 from .running import make_program, split_arguments
 
@@ -40,6 +40,7 @@ class _Parser(argparse.ArgumentParser):
             add_help=False,
             allow_abbrev=False,
         )
+        observing.add_arguments(self)
         emulation.add_arguments(self)
 
     def read(self, arguments: list[str]) -> tuple[argparse.Namespace, CommandLine]:
@@ -58,10 +59,14 @@ def main(arguments: list[str]) -> int:
     if answer_query(command, parser.format_help() if command.query else ""):
         return 0
     readable = command.request.confine_reads([".", *flags.dir])
+    observation = observing.Observation(flags, command.inputs, check=command.check)
     with Session(command) as session:
         image, name = make_program(session)
     if session.errors:
+        observation.build_failed(session.errors)
         return 1
     resume_collecting()
     path = os.path.abspath(name) if name in command.inputs else ""
-    return emulation.run_image(image, [name, *theirs], flags, source_folders=readable, executable_path=path)
+    settings = emulation.settings_from(flags)
+    settings.source_folders, settings.executable_path = readable, path
+    return observation.run(image, [name, *theirs], settings).exit_status

@@ -86,10 +86,3 @@ def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
     settings.forward_signals = True
     settings.observers = [*settings.observers, _Messages()]
     return emulate(image, argv, settings)
-
-
-def run_image(image: bytes, argv: list[str], arguments: Namespace, *, confined: bool = True, **more: object) -> int:
-    """The exit status. `more` are further settings, such as `source_folders` and `executable_path`."""
-    settings = settings_from(arguments, confined=confined)
-    vars(settings).update(more)
-    return run_on_console(image, argv, settings).exit_status

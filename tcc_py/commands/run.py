@@ -33,8 +33,14 @@ def main(arguments: list[str]) -> int:
         image, name = make_program(session)
     if session.errors:
         return 1
-    if not host.runs_our_programs():
-        return emulate_unconfined(image, [name, *theirs], name if name in command.inputs else "").exit_status
+    checks = []
+    if command.check:
+        from .observing import assembly_checks
+
+        checks = assembly_checks(image, [])
+    if checks or not host.runs_our_programs():
+        path = name if name in command.inputs else ""
+        return emulate_unconfined(image, [name, *theirs], path, observers=checks).exit_status
     status = host.run_natively(image, [name, *theirs])
     if status < 0:
         _explain_signal(-status, name, arguments)

@@ -11,7 +11,9 @@ from ..interpreter import resume_collecting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..emu import Result
+    from collections.abc import Sequence
+
+    from ..emu import Observer, Result
     from .building import Session
 
 _ELF_EXECUTABLE_KINDS = (b"\2\0", b"\3\0")
@@ -42,13 +44,16 @@ def make_program(session: Session) -> tuple[bytes, str]:
     return session.build.executable(), f"./{command.program_name}"
 
 
-def emulate_unconfined(image: bytes, argv: list[str], path: str, path_map: dict[str, str] | None = None) -> Result:
+def emulate_unconfined(
+    image: bytes, argv: list[str], path: str, path_map: dict[str, str] | None = None, observers: Sequence[Observer] = ()
+) -> Result:
     """Stand in for a native run. `path` is the executable's file, if it has one."""
     from ..emu import Settings
     from .emulation import run_on_console
 
     resume_collecting()
     settings = Settings(confined=False, executable_path=path and os.path.abspath(path), path_map=path_map or {})
+    settings.observers = observers
     return run_on_console(image, argv, settings)
 
 

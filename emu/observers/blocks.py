@@ -1,0 +1,67 @@
+"""The stream of blocks: which instructions ran, and nothing else about them, at a tenth of the cost of steps.
+
+The hook only notes each straight run of code as it starts. The notes are handed on in bulk at each pause, when it is
+also known how much of the last block ran.
+"""
+
+from __future__ import annotations
+
+from .watching import Selection, Watcher
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..linux.process import Thread
+    from .instructions import Instruction
+
+Block = tuple[int, int]  # address and size
+_LONGEST_BLOCK = 4096  # a block may start outside the selected code, and run into it
+
+
+class BlockWatcher(Watcher):
+    def __init__(self, selection: Selection | None = None, intel: bool | None = None) -> None:
+        super().__init__(selection, intel)
+        self._blocks: list[Block] = []
+        self._counts_before: list[int] = []  # of the instructions before each
+
+    def ran(self, blocks: list[Block]) -> None:
+        """The next blocks of `self.thread`."""
+        raise NotImplementedError
+
+    def instructions(self, block: Block) -> list[Instruction]:
+        """Those that are selected."""
+        watched = self.watched
+        start, end = block[0], block[0] + block[1]
+        if start not in watched and end - 1 not in watched:
+            return []
+        return [each for each in watched.code.between(start, end) if each.address in watched]
+
+    def add_hook(self, start: int, end: int) -> int:
+        machine, note_block, note_count = self.kernel.machine, self._blocks.append, self._counts_before.append
+
+        def hook(address: int, size: int) -> None:
+            note_block((address, size))
+            note_count(machine.instructions_begun)
+
+        return machine.on_block(hook, max(start - _LONGEST_BLOCK, 0), end)
+
+    def paused(self, thread: Thread, reason: int) -> None:
+        blocks, counts = self._blocks, self._counts_before
+        if not blocks:
+            return
+        first, last = self.selection.first_step, min(self.selection.last_step, self.kernel.machine.instructions)
+        if first <= counts[0] + 1 and counts[-1] <= last:
+            blocks[-1] = self._part(blocks[-1], 0, last - counts[-1])
+        else:
+            pairs = zip(blocks, counts, strict=True)
+            blocks[:] = [self._part(block, first - 1 - count, last - count) for block, count in pairs if count < last]
+        self.ran(blocks)
+        blocks.clear()
+        counts.clear()
+
+    def _part(self, block: Block, start: int, end: int) -> Block:
+        """Its instructions from one index up to another."""
+        address, size = block
+        if start <= 0 and size <= end:
+            return block
+        part = self.watched.code.between(address, address + size)[max(start, 0) : end] if start < size else []
+        return (part[0].address, part[-1].end - part[0].address) if part else (address, 0)

@@ -1,0 +1,58 @@
+"""Mistakes that `--check` has found, whether by the emulator or by the program's own instrumentation."""
+
+from __future__ import annotations
+
+from ..linux.reports import Frame, call_stack
+from ..observer import Observer
+from . import values
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..linux.dispatch import Call
+    from ..linux.process import Thread
+
+# A checked program writes each finding to this descriptor, which no kernel has: the kind, file, line, function,
+# message and notes, one to a line.
+FINDINGS_DESCRIPTOR = -1996
+_LONGEST_FINDING = 1 << 14
+_MOST_FINDINGS = 1000
+
+
+class Finding:
+    """`stack` has the function, file and line of each call in progress, innermost first."""
+
+    def __init__(
+        self, kind: str, message: str, line: tuple[str, int] | None, function: str, notes: list[str], stack: list[Frame]
+    ) -> None:
+        self.kind = kind
+        self.message = message
+        self.file = line[0] if line else None
+        self.line = line[1] if line else None
+        self.function = function
+        self.notes = notes
+        self.stack = [(frame.function, *(frame.line or (None, None))) for frame in stack]
+
+    def as_json(self) -> dict[str, object]:
+        stack = [dict(zip(("function", "file", "line"), frame, strict=True)) for frame in self.stack]
+        return vars(self) | {"stack": stack}
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} at {self.file}:{self.line}: {self.message}>"
+
+
+class FindingCollector(Observer):
+    """Adds what a checked C program says of itself to `findings`."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self._findings = findings
+
+    def system_call(self, thread: Thread, call: Call, result: int | None) -> None:
+        if call.definition.name != "write" or call.arguments[0] != FINDINGS_DESCRIPTOR:
+            return
+        data = values.peek(thread.memory, call.arguments[1], min(call.arguments[2], _LONGEST_FINDING))
+        fields = data.decode("utf-8", "replace").rstrip("\n").split("\n")
+        if len(fields) >= 5 and len(self._findings) < _MOST_FINDINGS:
+            kind, path, line, function, message, *notes = fields
+            place = (path, int(line)) if path and line.isdecimal() and len(line) < 10 else None
+            stack = [frame for frame in call_stack(thread) if frame.is_users]
+            self._findings.append(Finding(kind, message, place, function, notes, stack))

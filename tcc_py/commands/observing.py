@@ -1,0 +1,246 @@
+"""The flags that watch an emulated run, and the files that they write."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from .. import console
+from ..console import UsageError
+from ..diagnostics import BuildError
+from ..emu import Observer, Result, Settings
+from ..files import write_output
+from .emulation import run_on_console
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+    from collections.abc import Sequence
+
+    from ..diagnostics import Diagnostic
+    from ..emu.linux.dispatch import Call
+    from ..emu.linux.process import Process, Thread
+    from ..emu.observers.findings import Finding
+    from ..emu.observers.profile import Profiler
+
+_SOURCE_SUFFIXES = ".c", ".h", ".s", ".S", ".o", ".a"
+_STANDARD_ERROR = 2
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    trace = parser.add_argument_group(
+        "tracing (to standard error; any --trace-... flag but --trace-file implies --trace)"
+    )
+    trace.add_argument("--trace", action="store_true", help="show each instruction of your code, and what it changed")
+    trace.add_argument("--trace-all", action="store_true", help="include the C library's instructions")
+    trace.add_argument("--trace-function", action="append", default=[], metavar="NAME", help="only these functions")
+    trace.add_argument(
+        "--trace-steps", type=_steps, metavar="FIRST:LAST", help="only these steps; either may be left off"
+    )
+    trace.add_argument(
+        "--trace-format",
+        choices=("full", "brief", "json"),
+        metavar="FORMAT",
+        help="full, json, or brief: no values, fast",
+    )
+    trace.add_argument("--trace-syntax", choices=("att", "intel"), metavar="SYNTAX", help="att or intel")
+    trace.add_argument("--strace", action="store_true", help="show each system call")
+    trace.add_argument("--profile", action="store_true", help="count the instructions of each function and line")
+    trace.add_argument("--trace-file", metavar="FILE", help="write all of these here; alone, it implies --trace")
+    trace.add_argument("--report", metavar="FILE", help="write the outcome as JSON, even if the build fails")
+
+
+def _steps(text: str) -> tuple[int, int]:
+    from argparse import ArgumentTypeError
+
+    first, colon, last = text.replace(",", "").replace("-", ":").partition(":")
+    if not colon or not (first + last).isdecimal() or (first and last and int(first) > int(last)):
+        raise ArgumentTypeError(f"expected a range such as 100:200, 5000: or :50, not '{text}'")
+    return int(first or 1), int(last or sys.maxsize)
+
+
+def assembly_checks(image: bytes, findings: list[Finding]) -> list[Observer]:
+    """What `--check` needs of the emulator: nothing, unless the program has hand-written code."""
+    from ..elf.executable import read_executable
+    from ..elf.model import HAND_WRITTEN
+
+    if not any(origin == HAND_WRITTEN for *_, origin in read_executable(image, "the program").origins):
+        return []
+    from ..emu.observers.convention import ConventionChecker
+
+    return [ConventionChecker(findings)]
+
+
+class Observation:
+    """What the flags ask to be watched. `inputs` are files that must not be overwritten."""
+
+    def __init__(self, flags: Namespace, inputs: Sequence[str] = (), *, check: bool = False) -> None:
+        self._flags = flags
+        self._inputs = inputs
+        self._check = check
+        self._findings: list[Finding] = []
+        self._profiler: Profiler | None = None
+        self._output: _Output | None = None
+        self._report = _ReportFile(self._claim(flags.report, "--report")) if flags.report else None
+
+    def _claim(self, path: str, flag: str) -> str:
+        """Empty the file now, so that a bad name fails before the run, and no older contents outlive it."""
+        if path.endswith(_SOURCE_SUFFIXES):
+            raise UsageError(f"refusing to write over '{path}'", f"the word after {flag} names a file to write")
+        write_output(path, b"", self._inputs)
+        return path
+
+    def build_failed(self, diagnostics: list[Diagnostic]) -> None:
+        if self._report:
+            from ..emu.observers.report import failed_build, report_text
+
+            self._report.write(report_text(failed_build(diagnostics)))
+
+    def run(self, image: bytes, argv: list[str], settings: Settings) -> Result:
+        """Run the program on the console, with the observers added to `settings`."""
+        settings.count_instructions |= self._report is not None
+        try:
+            settings.observers = [*self._observers(image), *settings.observers]
+            result = run_on_console(image, argv, settings)
+        except BuildError as error:  # the program could not be started
+            self.build_failed(error.diagnostics)
+            raise
+        if self._report:
+            from ..emu.observers.report import report_text
+
+            more = {"profile": self._profiler.as_json()} if self._profiler else {}
+            self._report.write(report_text(result, self._findings, **more))
+        if self._output:
+            if self._profiler:
+                self._output.write(self._profiler.as_text())
+            self._output.close()
+        return result
+
+    def _observers(self, image: bytes) -> list[Observer]:
+        flags, observers = self._flags, list[Observer]()
+        refinements = flags.trace_all, flags.trace_function, flags.trace_steps, flags.trace_format, flags.trace_syntax
+        traces = flags.trace or any(refinements) or (flags.trace_file and not (flags.strace or flags.profile))
+        if flags.trace_format == "json" and (flags.strace or flags.profile):
+            raise UsageError("--strace and --profile write text, which cannot go into a JSON trace")
+        if traces or flags.strace or flags.profile:
+            self._output = output = _Output(flags.trace_file and self._claim(flags.trace_file, "--trace-file"))
+            if traces:
+                observers.append(self._tracer(output))
+            if flags.strace:
+                from ..emu.observers.strace import SystemCallTracer
+
+                observers.append(SystemCallTracer(output.write))
+            if flags.profile:
+                from ..emu.observers.profile import Profiler
+
+                self._profiler = Profiler()
+                observers.append(self._profiler)
+        if self._check:
+            observers += assembly_checks(image, self._findings)
+        if self._report:
+            from ..emu.observers.findings import FindingCollector
+
+            observers.append(FindingCollector(self._findings))
+        return [*observers, self._output] if self._output else observers
+
+    def _tracer(self, output: _Output) -> Observer:
+        from ..emu.observers.watching import Selection
+
+        flags = self._flags
+        selection = Selection(flags.trace_all, flags.trace_function, *flags.trace_steps or ())
+        intel = flags.trace_syntax and flags.trace_syntax == "intel"
+        if flags.trace_format == "brief":
+            from ..emu.observers.trace_brief import BriefTracer
+
+            return BriefTracer(output.write, selection, intel)
+        from ..emu.observers.steps import Tracer
+
+        if flags.trace_format == "json":
+            from ..emu.observers.trace_json import JsonFormat
+
+            return Tracer(JsonFormat(output.write), selection, intel)
+        from ..emu.observers.trace_text import TextFormat
+
+        return Tracer(TextFormat(output.write, output.colour, output.width), selection, intel)
+
+
+class _Output(Observer):
+    """Where traces go. It is flushed at every pause, so that it keeps in step with the program's own output."""
+
+    def __init__(self, path: str | None) -> None:
+        sys.stderr.flush()
+        self._is_shared = not path or path == "-"
+        target = {None: _STANDARD_ERROR, "": _STANDARD_ERROR, "-": 1}.get(path, path or "")
+        self._file = open(target, "a", encoding="utf-8", errors="replace", closefd=not self._is_shared)  # noqa: SIM115
+        self.colour = console.wants_colour(self._file)
+        self.width = (os.get_terminal_size(self._file.fileno()).columns or 80) if self._file.isatty() else None
+        own = os.fstat(self._file.fileno())
+        self._same_stream = [fd for fd in (1, 2) if self._is_shared and os.path.samestat(own, os.fstat(fd))]
+        self._pending: list[str] = []
+        self._in_mid_line = False
+        self.write = self._pending.append
+
+    def flush(self) -> None:
+        if self._pending:
+            if self._in_mid_line:
+                self._file.write("\n")
+            self._file.write("".join(self._pending))
+            self._file.flush()
+            self._pending.clear()
+            self._in_mid_line = False
+
+    def close(self) -> None:
+        self.flush()
+        self._file.close()
+
+    def paused(self, thread: Thread, reason: int) -> None:
+        self.flush()
+
+    def message(self, diagnostic: Diagnostic) -> None:
+        self.flush()
+
+    def exited(self, process: Process) -> None:
+        self.flush()
+
+    def system_call(self, thread: Thread, call: Call, result: int | None) -> None:
+        if (
+            result
+            and result > 0
+            and call.definition.name in ("write", "writev")
+            and call.arguments[0] in self._same_stream
+        ):
+            from ..emu.observers.strace import written
+
+            self._in_mid_line = not written(thread.memory, call, result).endswith(b"\n")
+        self.flush()
+
+
+class _ReportFile:
+    """The program can often reach the report's path. Whatever it has left there, the true report replaces it."""
+
+    def __init__(self, path: str) -> None:
+        self._is_plain = (
+            path != "-" and os.path.isfile(path) and not path.startswith(("/dev/std", "/dev/fd/", "/proc/"))
+        )
+        self._path = os.path.realpath(path) if self._is_plain else path
+        self._folders: list[tuple[str, int]] = []  # above it, outermost first, with their modes
+        path = self._path
+        while self._is_plain and path != os.path.dirname(path):
+            path = os.path.dirname(path)
+            self._folders.insert(0, (path, os.stat(path).st_mode))
+
+    def write(self, text: str) -> None:
+        for folder, mode in self._folders:
+            if os.path.islink(folder) or not os.path.isdir(folder):
+                _move_aside(folder)
+                os.mkdir(folder)
+            if os.stat(folder).st_mode != mode:
+                os.chmod(folder, mode)
+        if self._is_plain and (os.path.islink(self._path) or not os.path.isfile(self._path)):
+            _move_aside(self._path)
+        write_output(self._path, text.encode())
+
+
+def _move_aside(path: str) -> None:
+    if os.path.lexists(path):
+        os.rename(path, f"{path}.{os.urandom(4).hex()}")
