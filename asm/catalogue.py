@@ -87,6 +87,8 @@ FAMILIES: list[tuple[list[str], Shapes]] = [
         shapes(""),
     ),
     (spellings("cmpxchg,8b|16b ld|st,mxcsr"), shapes("m")),
+    (spellings("sldt str smsw"), shapes("r16|r32|m16")),
+    (spellings("lar lsl"), shapes("r16 r16", "r32 r32")),
     (spellings("lldt ltr lmsw verr verw"), shapes("r16|m16")),
     (["movnti"], shapes("m r32|r64")),
     (spellings("andn bextr blsi blsmsk blsr bzhi mulx pdep pext rorx sarx shlx shrx"), VEX_INTEGER),

@@ -11,6 +11,7 @@ import re
 from .errors import AsmError
 from .expressions import Expressions
 from .operands import REGISTERS, Operand, immediate, memory, register
+from .source import pattern
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +30,10 @@ SIZES = {
     "ymmword": "m256",
 }
 KEYWORD = re.compile(r"(?i)(?<![\w.$])(?:(\w+)\s+ptr\b|(offset|short)\s+(?=[^-+\s]|-\w)|%?([c-gs]s|flat)\s*:)")
-PERCENT_REGISTER = re.compile(r"(?<![\w)\s])\s*%(?=[a-zA-Z])|(?<=\+)\s*%")
+SYMBOLS = {"$": ".", "shl": "<<", "shr": ">>", "mod": "%", "and": "&", "or": "|", "xor": "^", "not": "~"}
+# These words are operators only before another operand, so a symbol may still be called `mod`.
+SPELLED_OUT = r"(?i)(?<![\w.$])(?:\$(?![\w.$])|(?:shl|shr|mod|and|or|xor|not)(?=\s+[\w(]))"
+PERCENT_REGISTER = r"(?<![\w)\s])\s*%(?=[a-zA-Z])"
 
 
 def parse_operand(text: str, expressions: Expressions) -> Operand:
@@ -38,20 +42,24 @@ def parse_operand(text: str, expressions: Expressions) -> Operand:
         return register(name)
     kind, segment, is_offset = "m", "", False
     for size, word, prefix in KEYWORD.findall(text):
-        if size and size.lower() not in SIZES:
+        if size and size.lower() not in (*SIZES, "near"):
             raise AsmError(f"'{size}' is not a size", size, "the sizes are BYTE, WORD, DWORD, QWORD, TBYTE and XMMWORD")
         kind = SIZES.get(size.lower(), kind)
         is_offset |= word.lower() == "offset"
         if prefix and prefix.lower() != "flat":
             segment = prefix.lower()
     rest = KEYWORD.sub("", text).strip()
+    if ("$" in rest or " " in rest) and "'" not in rest and '"' not in rest:
+        rest = pattern(SPELLED_OUT).sub(lambda word: SYMBOLS[word[0].lower()], rest)
     bracketed = "[" in rest and "'" not in rest[: rest.index("[")]
     if bracketed:
         if rest.count("[") != rest.count("]"):
             raise AsmError("missing ']'", text)
         if (size := rest.partition("[")[0].strip()).lower() in SIZES:
             raise AsmError(f"expected PTR after '{size}'", size, f"write {size} PTR {rest[len(size) :].strip()}")
-        rest = PERCENT_REGISTER.sub("", rest.replace("[", "+(").replace("]", ")"))
+        rest = rest.replace("[", "+(").replace("]", ")")
+        if "%" in rest:
+            rest = pattern(PERCENT_REGISTER).sub("", rest)
 
     terms: list[tuple[str, int | None]] = []
     value = _take_registers(expressions.parse(rest), terms, expressions)

@@ -26,6 +26,8 @@ GENERAL_KINDS = {
 }
 SYNONYMS = {
     **{"cbtw": "cbw", "cwtl": "cwde", "cltq": "cdqe", "cwtd": "cwd", "cltd": "cdq", "cqto": "cqo", "xlat": "xlatb"},
+    **{f"{stem}q": f"{stem}64" for stem in ("fxsave", "fxrstor", "xsave", "xrstor")},
+    **{f"{stem}q": stem for stem in ("lgdt", "lidt", "sgdt", "sidt")},
     **{"loopz": "loope", "loopnz": "loopne", "fcompi": "fcomip", "fucompi": "fucomip", "ud2a": "ud2"},
     **{"fcmovnae": "fcmovb", "fcmovna": "fcmovbe", "fcmovae": "fcmovnb", "fcmova": "fcmovnbe"},
     **{

@@ -46,6 +46,9 @@ main:
     jmp short done
     jz done
     MOV EAX, 0X10
+    mov eax, 1 shl 4 or 7 mod 4
+    call near ptr done
+    jmp $+2
 done:
     ret
 .att_syntax
