@@ -251,6 +251,10 @@ class Memory:
         self._chunk(address >> CHUNK_SHIFT)
         return True
 
+    def physical_address(self, address: int) -> int:
+        _, block, at, _ = next(self._pieces(address, 1, 0))
+        return block.physical + at
+
     def virtual_address(self, physical: int) -> int:
         for number, chunk in self.tables.chunks.items():
             if 0 <= physical - chunk.physical < CHUNK:

@@ -23,7 +23,10 @@ READ, WRITE, EXECUTE = 1, 2, 4
 
 _PRESENT, _WRITABLE, _USER, _ACCESSED, _DIRTY = 1, 2, 4, 0x20, 0x40
 _LINK = _PRESENT | _WRITABLE | _USER | _ACCESSED
-_ONLY_DIRTY = bytes(byte & _DIRTY for byte in range(256))
+_DIRTY_EARLIER = 0x10  # a bit about caching, which Unicorn ignores
+_ONLY_DIRTY = bytes(_DIRTY if byte & (_DIRTY | _DIRTY_EARLIER) else 0 for byte in range(256))
+_NEWLY_DIRTY = bytes(bool(byte & _DIRTY) for byte in range(256))
+_AGED = bytes(byte & ~_DIRTY | _DIRTY_EARLIER if byte & _DIRTY else byte for byte in range(256))
 _MADE_DIRTY = bytes(byte | _DIRTY for byte in range(256))
 _RETURN_TO_HOST = 1 << 20  # a cleared run this long is worth a system call
 
@@ -87,6 +90,16 @@ def mark_written(chunk: Chunk, start: int, end: int) -> None:
     """Record a write by the host, as the processor records its own."""
     first_bytes = _entry_bytes(start, end)
     chunk.data[first_bytes] = chunk.data[first_bytes].translate(_MADE_DIRTY)
+
+
+def take_marks(chunk: Chunk) -> tuple[bytes, bytes]:
+    """A byte for each page: whether it was ever written, and whether since the last call. Flush the TLB afterwards."""
+    first_bytes = _entry_bytes(0, CHUNK)
+    marks = chunk.data[first_bytes]
+    fresh = marks.translate(_NEWLY_DIRTY)
+    if 1 in fresh:
+        chunk.data[first_bytes] = marks.translate(_AGED)
+    return marks.translate(_ONLY_DIRTY), fresh
 
 
 def written_runs(chunk: Chunk, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -182,7 +182,7 @@ class Machine:
         self.runs += 1
         error = unicorn.start(self._engine, self._rip.read()[0], 0, 0, budget if self.counting else 0)
         if self.counting:
-            self.instructions += min(self._internals.emu_counter, budget)
+            self.instructions += min(self._internals.emu_counter, self._internals.emu_count)
             self._internals.emu_counter = 0
         if self._hook_error:
             raised, self._hook_error = self._hook_error, None
@@ -234,6 +234,10 @@ class Machine:
     def stop(self) -> None:
         """For a hook. The instruction or block that it announces does not run, and is announced again later."""
         library.uc_emu_stop(self._engine)
+
+    def stop_after_instruction(self) -> None:
+        """For a hook on an access, where `stop` could not be resumed: this instruction is the run's last."""
+        self._internals.emu_count = self._internals.emu_counter
 
     def interrupt(self) -> None:
         """For another thread: end a free run at the next block. A counted run ends by itself soon enough."""
@@ -287,8 +291,11 @@ class Machine:
         """Call with (address, size) before each instruction, or each in a range."""
         return self._observe(unicorn.HOOK_CODE, self._code_hook(callback), start, end)
 
-    def on_access(self, callback: Callable[[int, int, int], None], *, write: bool) -> int:
-        """Call with (address, size, value if written) before each load or store. This one slows everything."""
+    def on_access(self, callback: Callable[[int, int, int], None], *, write: bool, start: int = 1, end: int = 1) -> int:
+        """Call with (address, size, value if written) before each load or store, or each that starts in a range.
+
+        The range is of physical addresses. This hook slows everything.
+        """
 
         def hook(_engine: int, _kind: int, physical: int, size: int, value: int, _data: int) -> None:
             try:
@@ -298,7 +305,8 @@ class Machine:
                 self._fail(error)
 
         self.flush_tlb()
-        return self._observe(unicorn.HOOK_MEM_WRITE if write else unicorn.HOOK_MEM_READ, unicorn.MemoryHook(hook), 1, 1)
+        kind = unicorn.HOOK_MEM_WRITE if write else unicorn.HOOK_MEM_READ
+        return self._observe(kind, unicorn.MemoryHook(hook), start, end)
 
     def remove_hook(self, handle: int) -> None:
         """Not from within a hook."""
