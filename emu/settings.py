@@ -15,6 +15,16 @@ EXITED, SIGNAL, LIMIT = "exited", "signal", "limit"
 LIMIT_STATUS = 124
 
 
+class Binding:
+    """A dynamically linked program's load bias, a static executable that has what it imports, and what to write where
+    so that it finds that."""
+
+    def __init__(self, bias: int, library: Executable, patches: list[tuple[int, bytes]]) -> None:
+        self.bias = bias
+        self.library = library
+        self.patches = patches
+
+
 class Settings:
     """Each attribute is also a keyword of the constructor."""
 
@@ -32,7 +42,7 @@ class Settings:
     # The program.
     executable_path = ""  # for /proc/self/exe
     sysroot: str | None = None  # has the loader and libraries of a dynamically linked program
-    bind: Callable[[Executable, int], Executable] | None = None  # stands in for them: see linux/programs.py
+    bind: Callable[[Executable], Binding] | None = None  # stands in for them if there is no sysroot
     stack_size = 8 << 20
 
     # Limits, for all of the program's processes together.

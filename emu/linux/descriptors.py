@@ -24,6 +24,7 @@ class OpenFile:
         self.references = 0
         self.inherited = False  # the host's descriptor is not ours to close
         self.terminal = False
+        self.other_end: int | None = None  # the number in /dev/pts, if this is a pseudo-terminal's master
         self.changeable = True  # its mode, owner and times
         self.metered = kind == stat.S_IFREG  # what is written counts as output
         self.entries: list[tuple[str, int, int]] | None = None  # a folder's, from the first read

@@ -36,7 +36,10 @@ _OLD_STYLE = 1 << 30
 
 # C libraries look for these unasked, and do well without them.
 _OPTIONAL_CALLS = "rseq", "clone3", "membarrier", "openat2", "copy_file_range"
-_OPTIONAL_FILES = "/etc/", "/proc/", "/sys/", "/usr/lib/locale/", "/usr/share/locale/", "/var/run/nscd/", "/dev/log"
+_OPTIONAL_FILES = (
+    "/etc/localtime", "/etc/ld.so.", "/etc/nsswitch.conf", "/proc/sys/", "/proc/stat", "/sys/devices/system/cpu/",
+    "/usr/lib/locale/", "/usr/share/locale/", "/usr/share/zoneinfo/UTC",
+)  # fmt: skip
 
 
 class Definition:
@@ -102,10 +105,12 @@ def attempt(thread: Thread, call: Call) -> int | None:
     try:
         return function(thread, *call.arguments)
     except Refused as refusal:
-        if refusal.read_only or not refusal.path.startswith(_OPTIONAL_FILES) or refusal.path == "/etc/passwd":
+        if refusal.read_only or not refusal.path.startswith(_OPTIONAL_FILES):
             explain_refusal(thread, refusal)
         return -refusal.number
     except Errno as error:
+        if error.name == "ENOENT" and (hidden := thread.kernel.file_system.hidden_file()):
+            explain_refusal(thread, Refused(hidden))
         return -error.number
     except OSError as error:
         return -host.error_number(error)

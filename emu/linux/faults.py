@@ -29,7 +29,10 @@ def raise_fault(thread: Thread, exception: int) -> None:
             if memory.fill_in(address):
                 machine.instructions -= machine.counting  # it runs again
                 return
-            info = SignalInfo(abi.SIGSEGV, _NOT_ALLOWED if memory.region_at(address) else _NOT_MAPPED, address)
+            region = memory.region_at(address)
+            info = SignalInfo(abi.SIGSEGV, _NOT_ALLOWED if region else _NOT_MAPPED, address)
+            if region and region.protection and address >= region.backed_end():
+                info.number, info.cause = abi.SIGBUS, f"access to {address:#x}, past the end of a mapped file"
         except MemoryError:
             info = SignalInfo(abi.SIGKILL, SI_KERNEL)
             info.cause = "the emulator has run out of memory"

@@ -122,11 +122,11 @@ def read_if_ready(fd: int, size: int) -> bytes | None:
     return os.read(fd, min(size, 1 << 20)) if ready({fd: abi.POLLIN}) else None
 
 
-def write_while_ready(fd: int, data: bytes) -> int:
+def write_while_ready(fd: int, data: bytes, terminal: bool) -> int:
     """As much as a pipe takes without waiting. It may be shared with other programs, so it is left blocking."""
-    done = 0
+    done, piece = 0, 256 if terminal else select.PIPE_BUF  # what being ready promises room for
     while done < len(data) and ready({fd: abi.POLLOUT}):
-        done += os.write(fd, data[done : done + select.PIPE_BUF])
+        done += os.write(fd, data[done : done + piece])
     return done
 
 
@@ -176,13 +176,10 @@ def set_times(file: str | int, accessed: int, modified: int) -> None:
     os.utime(file, ns=(accessed, modified), follow_symlinks=isinstance(file, int))
 
 
-def make_private_folder(inside: list[str]) -> str:
+def make_private_folder() -> str:
     import tempfile
 
-    folder = os.path.realpath(tempfile.mkdtemp(prefix="tcc-py-"))
-    for path in inside:
-        os.makedirs(folder + path, exist_ok=True)
-    return folder
+    return os.path.realpath(tempfile.mkdtemp(prefix="tcc-py-"))
 
 
 def remove_private_folder(folder: str) -> None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 import fcntl
+import os
 import termios
 from struct import Struct, unpack
 
@@ -82,6 +84,16 @@ def set_size(fd: int, rows: int, columns: int) -> None:
 
 def discard(fd: int, which: int) -> None:
     _checked(termios.tcflush, fd, (termios.TCIFLUSH, termios.TCOFLUSH, termios.TCIOFLUSH)[which])
+
+
+def new_pseudo_terminal() -> tuple[int, str]:
+    """The master, and the path of the other end. That is left unopened, or the master would read as hung up."""
+    libc = ctypes.CDLL(None)
+    libc.ptsname.restype = ctypes.c_char_p
+    master = os.open("/dev/ptmx", os.O_RDWR | os.O_NOCTTY)
+    libc.grantpt(master)
+    libc.unlockpt(master)
+    return master, os.fsdecode(libc.ptsname(master))
 
 
 def unread_size(fd: int) -> int:

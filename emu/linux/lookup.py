@@ -60,13 +60,17 @@ def own_descriptor(thread: Thread, path: str) -> OpenFile | None:
 
 def own_link(thread: Thread, path: str) -> str:
     if file := own_descriptor(thread, path):
-        return file.path or ("/dev/tty" if file.terminal else f"pipe:[{file.fd}]")
+        return file.path or (thread.ask(os.ttyname, file.fd) if file.terminal else f"pipe:[{file.fd}]")
     return {"exe": thread.process.program_path, "cwd": thread.process.cwd}.get(own_entry(thread, path), "")
 
 
 def open_special(thread: Thread, path: str, flags: int) -> OpenFile | None:
     if file := own_descriptor(thread, path):
         return file
+    if path == "/dev/ptmx" or path.startswith("/dev/pts/"):
+        from .calls.terminals import open_pseudo_terminal
+
+        return open_pseudo_terminal(thread, path, flags)
     process, entry = thread.process, own_entry(thread, path)
     if entry == "exe" and process.program:
         contents = process.program.data

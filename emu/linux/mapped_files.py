@@ -11,6 +11,7 @@ from tcc_py.elf import constants as c
 from tcc_py.elf.executable import read_executable
 
 from ..machine.loader import Image
+from ..machine.memory import page_up
 from ..machine.physical import PAGE, SharedBlock
 
 TYPE_CHECKING = False
@@ -36,6 +37,7 @@ class MappedFile(SharedBlock):
             raise OSError(ctypes.get_errno(), "mmap")
         super().__init__(None, address, size + self.skipped)
         self.writable = writable
+        self._fd = os.dup(fd)
         self.offset = offset - self.skipped
         status = os.fstat(fd)
         self._inode = status.st_dev, status.st_ino
@@ -44,7 +46,11 @@ class MappedFile(SharedBlock):
     def identity(self) -> object:
         return self._inode
 
+    def backed_size(self) -> int:
+        return page_up(os.fstat(self._fd).st_size) - self.offset
+
     def release(self) -> None:
+        os.close(self._fd)
         _libc.munmap(self.address, self.size)
 
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _DEVICES = "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"
 _LIBRARIES = "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"
-_PRIVATE = "/tmp"
 _MAX_LINKS = 40
 
 
@@ -35,12 +34,13 @@ class Refused(Errno):
 
 
 class Mount:
-    """The host's `target` is seen at `point`. The private folder has no target until it is first used."""
+    """The host's `target` is seen at `point`. A private folder has no target until it is first used."""
 
     def __init__(self, point: str, target: str | None, writable: bool) -> None:
         self.point = point.rstrip("/")  # the root is "", so that names are always joined by "/"
         self.target = target and target.rstrip("/")
         self.writable = writable
+        self.private = target is None
 
 
 class Place:
@@ -78,15 +78,17 @@ class FileSystem:
         self._ask = ask
         self._confined = settings.confined
         self.cwd = ask(os.path.realpath, settings.cwd or ".")
-        self._private = Mount(_PRIVATE, None, writable=True)
+        self._hidden = ""
         mounts = [Mount("/", "/", writable=True)]
         if settings.confined:
             mounts = [Mount(device, device, writable=False) for device in _DEVICES]
             for folder in self.cwd, *settings.folders:
                 real = ask(os.path.realpath, folder)
                 mounts += [Mount(point, real, not settings.read_only) for point in (real, ask(os.path.abspath, folder))]
-            if not any(inside(_PRIVATE, mount.point) for mount in mounts):
-                mounts.append(self._private)
+            private = [point for point in ("/tmp", "/dev/shm") if not any(inside(point, m.point) for m in mounts)]
+        else:
+            private = [] if ask(os.path.isdir, "/dev/shm") else ["/dev/shm"]  # for shm_open, on macOS
+        mounts += [Mount(point, None, writable=True) for point in private]
         if settings.sysroot:
             root = ask(os.path.realpath, settings.sysroot).rstrip("/")
             mounts += [Mount(point, root + point, False) for point in _LIBRARIES if ask(os.path.lexists, root + point)]
@@ -95,8 +97,13 @@ class FileSystem:
         self._above_mounts = {point[:end] for point in self._mounts for end, ch in enumerate(point) if ch == "/"}
 
     def close(self) -> None:
-        if self._private.target:
-            host.remove_private_folder(self._private.target)
+        for mount in self._mounts.values():
+            if mount.private and mount.target:
+                host.remove_private_folder(mount.target)
+
+    def hidden_file(self) -> str:
+        """The path just looked for, if it is in the host's /tmp but not in the private one."""
+        return self._hidden if self._hidden and self._ask(os.path.lexists, self._hidden) else ""
 
     def is_device(self, place: Place) -> bool:
         return place.path in _DEVICES
@@ -135,17 +142,20 @@ class FileSystem:
         if mount is None or (self._confined and inside(path, "/proc")):  # /proc/self would be the emulator
             raise Refused(os.path.normpath(whole))
         kind, target = self._ask(host.link_target, self._host_path(path, mount) or "/")
+        self._hidden = os.path.normpath(whole) if mount.private and not kind else ""
         return (stat.S_IFDIR, "") if leads_on and not kind else (kind, target)
 
     def _mount_of(self, path: str) -> Mount | None:
+        below = path
         while path and path not in self._mounts:
-            path = path.rpartition("/")[0]
-        return self._mounts.get(path)
+            below, path = path, path.rpartition("/")[0]
+        mount = self._mounts.get(path)
+        # What is written beside a granted folder in /tmp is meant for the real one, and must not vanish quietly.
+        return None if mount and mount.private and below != path and below in self._above_mounts else mount
 
     def _host_path(self, path: str, mount: Mount) -> str:
         if mount.target is None:
-            inner = sorted(above[len(_PRIVATE) :] for above in self._above_mounts if inside(above, _PRIVATE))
-            mount.target = self._ask(host.make_private_folder, inner)
+            mount.target = self._ask(host.make_private_folder)
         return mount.target + path[len(mount.point) :]
 
     def _check_unmoved(self, host_path: str, path: str) -> None:

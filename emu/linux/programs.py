@@ -1,7 +1,6 @@
 """Starting a program: the first one, and that of an `execve`.
 
-A dynamically linked program gets its own loader from the sysroot. Without a sysroot, `settings.bind` is given the
-program and its load bias, and returns a static executable that is loaded beside it and started in its place.
+A dynamically linked program gets its own loader from the sysroot. Without a sysroot, `settings.bind` links it.
 """
 
 from __future__ import annotations
@@ -10,6 +9,7 @@ import os
 
 from tcc_py.diagnostics import BuildError, Location
 from tcc_py.elf.executable import Executable, read_executable
+from tcc_py.elf.file import corrupt
 
 from ..machine import loader
 from ..machine import registers as r
@@ -75,19 +75,15 @@ def load(
     memory, ask = Memory(kernel.machine), kernel.ask
     try:
         loader.reserve_stack(memory, min(stack_size, _LARGEST_STACK), program)
-        image = first = loader.load(memory, program, loader.PIE_BASE)
-        memory.heap_start = memory.heap_end = image.end
-        if program.interpreter:
-            first = loader.load(memory, _dynamic_loader(kernel, image))
-        described = first if kernel.settings.sysroot is None else image
+        image, first = _load_images(kernel, memory, program)
         auxiliary: dict[int, int | bytes] = {
             loader.AT_HWCAP: _CPU_FEATURES,
             loader.AT_PAGESZ: 4096,
             loader.AT_CLKTCK: 100,
-            loader.AT_PHDR: described.executable.program_header_address + described.bias,
+            loader.AT_PHDR: program.program_header_address + image.bias,
             loader.AT_PHENT: 56,
-            loader.AT_PHNUM: described.executable.program_header_count,
-            loader.AT_BASE: 0 if first is described else first.bias,
+            loader.AT_PHNUM: program.program_header_count,
+            loader.AT_BASE: 0 if first is image else first.bias,
             loader.AT_FLAGS: 0,
             loader.AT_ENTRY: image.entry,
             **dict.fromkeys((loader.AT_UID, loader.AT_EUID), ask(os.getuid)),
@@ -103,13 +99,28 @@ def load(
         raise
 
 
-def _dynamic_loader(kernel: Kernel, image: loader.Image) -> Executable:
-    settings, program = kernel.settings, image.executable
-    where = Location(program.name)
+def _load_images(kernel: Kernel, memory: Memory, program: Executable) -> tuple[loader.Image, loader.Image]:
+    """The program, and whatever runs first."""
+    settings = kernel.settings
+    if program.interpreter and settings.sysroot is None and settings.bind:
+        binding = settings.bind(program)
+        image = loader.load(memory, program, loader.extent(program)[0] + binding.bias)
+        memory.heap_start = memory.heap_end = loader.load(memory, binding.library).end
+        try:
+            for address, data in binding.patches:
+                memory.write(address, data, need=0)
+        except BadAddress:
+            raise corrupt(program.name, "a relocation points outside the program") from None
+        return image, image
+    image = loader.load(memory, program, loader.PIE_BASE)
+    memory.heap_start = memory.heap_end = image.end
+    return image, loader.load(memory, _dynamic_loader(kernel, program)) if program.interpreter else image
+
+
+def _dynamic_loader(kernel: Kernel, program: Executable) -> Executable:
+    settings, where = kernel.settings, Location(program.name)
     if settings.sysroot is None:
-        if settings.bind is None:
-            raise BuildError.at(where, "this is dynamically linked", "give its loader and libraries with --sysroot DIR")
-        return settings.bind(program, image.bias)
+        raise BuildError.at(where, "this is dynamically linked", "give its loader and libraries with --sysroot FOLDER")
     try:
         path = kernel.file_system.resolve("/" + program.interpreter).for_reading()
         return read_executable(kernel.ask(host.read_file, path), program.interpreter)

@@ -62,6 +62,10 @@ class Region:
         alike = self.protection == before.protection and self.name == before.name and self.shared is before.shared
         return alike and self.start == before.end and self.shared_base == before.shared_base
 
+    def backed_end(self) -> int:
+        """Past this, the region maps no part of its file. The host would kill the emulator for touching that."""
+        return min(max(self.shared_base + self.shared.backed_size(), self.start), self.end) if self.shared else self.end
+
     @property
     def metered_size(self) -> int:
         """What counts toward the limit on memory."""
@@ -128,7 +132,9 @@ class Memory:
         """How many of these bytes come before the first that may not be accessed."""
         at = address
         while at < address + size and (region := self.region_at(at)) and _permits(region, need):
-            at = region.end
+            if (end := region.backed_end() if need else region.end) <= at:
+                break
+            at = end
         return min(at - address, size)
 
     def _pieces(self, address: int, size: int, need: int) -> Iterator[tuple[Region, Block, int, int]]:
@@ -139,6 +145,8 @@ class Memory:
                 raise BadAddress(address)
             size = min(end, region.end, (address | CHUNK - 1) + 1) - address
             if region.shared:
+                if address + size > region.backed_end():
+                    raise BadAddress(address)
                 yield region, region.shared, address - region.shared_base, size
             else:
                 yield region, self._chunk(address >> CHUNK_SHIFT), address & CHUNK - 1, size
@@ -244,12 +252,20 @@ class Memory:
         return sum(len(data) for region in self.regions if region.name == STACK for _, data in self.written(region))
 
     def fill_in(self, address: int) -> bool:
-        """Give page tables to the part of a sparse region that has just faulted. False if that was not the cause."""
+        """Mend the tables after a fault in a sparse region, or in a file that has grown. False if it was neither."""
         region = self.region_at(address)
-        if region is None or not region.protection or address >> CHUNK_SHIFT in self.tables.chunks:
+        chunk = self.tables.chunks.get(address >> CHUNK_SHIFT)
+        if region is None or not region.protection or (chunk and paging.is_present(chunk, address % CHUNK)):
             return False
-        self._chunk(address >> CHUNK_SHIFT)
-        return True
+        if chunk:
+            self._set_pages(region)
+        return paging.is_present(self._chunk(address >> CHUNK_SHIFT), address % CHUNK)
+
+    def files_have_shrunk(self) -> None:
+        for region in self.regions:
+            if region.backed_end() < region.end:
+                self._set_pages(region)
+                self._machine.flush_tlb()
 
     def physical_address(self, address: int) -> int:
         _, block, at, _ = next(self._pieces(address, 1, 0))
@@ -279,6 +295,8 @@ class Memory:
             if region.protection & EXECUTE:
                 for _, base, first, last in self.tables.spans(region.start, region.end):
                     self._machine.forget_code(self, base + first, base + last)
+                if region.shared:  # some of its pages may be absent
+                    self._machine.forget_exception()
         low, high = bisect_right(self._starts, removed[0].start) - 1, bisect_left(self._starts, end)
         ends = self.regions[low].part(0, start), self.regions[high - 1].part(end, END_OF_ADDRESSES)
         self._replace(low, high, [region for region in ends if region.start < region.end])
@@ -315,9 +333,11 @@ class Memory:
         return chunk
 
     def _set_pages(self, region: Region) -> None:
-        for chunk, base, start, end in self.tables.spans(region.start, region.end):
-            origin = region.shared.physical + base - region.shared_base if region.shared else chunk.physical
-            paging.set_pages(chunk, start, end, origin + start, region.protection)
+        backed = region.backed_end()
+        for first, last, protection in (region.start, backed, region.protection), (backed, region.end, 0):
+            for chunk, base, start, end in self.tables.spans(first, last) if first < last else ():
+                origin = region.shared.physical + base - region.shared_base if region.shared else chunk.physical
+                paging.set_pages(chunk, start, end, origin + start, protection)
 
 
 def _permits(region: Region, need: int) -> bool:

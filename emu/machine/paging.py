@@ -86,6 +86,10 @@ def set_pages(chunk: Chunk, start: int, end: int, physical: int, protection: int
         chunk.data[_entry_bytes(start, end, 7)] = b"\x80" * len(marks)
 
 
+def is_present(chunk: Chunk, offset: int) -> bool:
+    return bool(chunk.data[_entry_bytes(offset, offset).start] & _PRESENT)
+
+
 def mark_written(chunk: Chunk, start: int, end: int) -> None:
     """Record a write by the host, as the processor records its own."""
     first_bytes = _entry_bytes(start, end)

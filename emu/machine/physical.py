@@ -54,6 +54,10 @@ class SharedBlock(Block):
         """Equal for blocks that show the same memory."""
         return self
 
+    def backed_size(self) -> int:
+        """How much of it may be touched now: a file may be shorter than its mapping."""
+        return self.size
+
     def release(self) -> None:
         self.owner = None
 

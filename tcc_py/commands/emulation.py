@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from ..diagnostics import Diagnostic
+    from ..elf.executable import Executable
+    from ..emu.settings import Binding
 
 _BYTES = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 _COUNTS = {"K": 10**3, "M": 10**6, "G": 10**9}
@@ -81,8 +83,14 @@ class _Messages(Observer):
         console.report([diagnostic])
 
 
+def _bind(program: Executable) -> Binding:
+    from ..binding import bind
+
+    return bind(program)
+
+
 def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
     """As the command's own program: it gets the terminal's signals, and the emulator's messages are shown."""
-    settings.forward_signals = True
+    settings.forward_signals, settings.bind = True, _bind
     settings.observers = [*settings.observers, _Messages()]
     return emulate(image, argv, settings)

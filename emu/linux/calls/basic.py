@@ -126,12 +126,12 @@ def _write(thread: Thread, fd: int, buffers: Buffers, offset: int | None = None)
         size = charge_output(thread, size)
     if offset is not None:
         return thread.ask(os.pwrite, file.fd, gather(thread, buffers, 0, size), offset)
-    if file.terminal or not file.may_wait:
+    if (file.terminal and file.inherited) or not file.may_wait:
         return thread.ask(os.write, file.fd, gather(thread, buffers, 0, size))
     while call.done < size:
         data = gather(thread, buffers, call.done, min(size, call.done + _LARGEST_STREAM_WRITE))
         try:
-            written = thread.ask(host.write_while_ready, file.fd, data)
+            written = thread.ask(host.write_while_ready, file.fd, data, file.terminal)
         except BrokenPipeError:
             broken_pipe(thread)
             raise

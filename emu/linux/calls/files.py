@@ -68,6 +68,8 @@ def _open(thread: Thread, place: Place, flags: int, mode: int) -> OpenFile:
         if kind == stat.S_IFIFO and host.error_number(error) == abi.ERRORS["ENXIO"] and not flags & O_NONBLOCK:
             raise retry_soon(thread) from None  # until it has a reader
         raise
+    if kind and flags & abi.O_TRUNC:
+        _note_truncation(thread)
     file = OpenFile(fd, kind or stat.S_IFREG, flags, place.path)
     file.terminal = kind == stat.S_IFCHR and ask(os.isatty, fd)
     file.metered |= file.terminal
@@ -190,10 +192,16 @@ def sys_fcntl(thread: Thread, fd: Fd, command: Int, argument: Address) -> int:
     raise Errno("EINVAL")
 
 
+def _note_truncation(thread: Thread) -> None:
+    for process in thread.kernel.processes.values():
+        process.memory.files_have_shrunk()
+
+
 def resize(thread: Thread, file: int | str, size: int) -> int:
     growth = max(size - thread.ask(os.stat, file).st_size, 0)
     if charge_output(thread, growth) == growth:
         thread.ask(os.truncate, file, size)
+        _note_truncation(thread)
     return 0
 
 

@@ -130,6 +130,14 @@ def sys_access(thread: Thread, path: Text, mode: Int) -> int:
     return sys_faccessat2(thread, AT_FDCWD, path, mode, 0)
 
 
+def sys_getxattr(thread: Thread, path: Text, name: Text) -> int:
+    """No file system here has extended attributes."""
+    raise Errno("EOPNOTSUPP")
+
+
+sys_lgetxattr = sys_getxattr
+
+
 def sys_readlinkat(thread: Thread, folder: DirFd, path: Text, buffer: Output, size: Int) -> int:
     target = lookup.own_link(thread, lookup.absolute(thread, folder, path))
     if not target:

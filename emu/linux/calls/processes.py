@@ -20,7 +20,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..abi import Address, Int, Text, TextList
+    from ..abi import Address, DirFd, Int, Text, TextList
 
 CLONE_VM, CLONE_FILES, CLONE_VFORK, CLONE_THREAD, CLONE_SETTLS = 0x100, 0x400, 0x4000, 0x10000, 0x80000
 CLONE_PARENT_SETTID, CLONE_CHILD_CLEARTID, CLONE_CHILD_SETTID = 0x100000, 0x200000, 0x1000000
@@ -99,9 +99,17 @@ def _read_strings(thread: Thread, address: int) -> list[bytes]:
 
 
 def sys_execve(thread: Thread, path: Text, argv: TextList, environment: TextList) -> None:
+    sys_execveat(thread, abi.AT_FDCWD, path, argv, environment, 0)
+
+
+def sys_execveat(thread: Thread, folder: DirFd, path: Text, argv: TextList, environment: TextList, flags: Int) -> None:
+    name = thread.text(path)
+    whole = (
+        thread.files[folder].path if flags & abi.AT_EMPTY_PATH and not name else lookup.absolute(thread, folder, path)
+    )
     arguments, variables = _read_strings(thread, argv), _read_strings(thread, environment)
     try:
-        _execute(thread, thread.text(path), lookup.absolute(thread, abi.AT_FDCWD, path), arguments, variables)
+        _execute(thread, name if folder == abi.AT_FDCWD else whole, whole, arguments, variables)
     except Refused as refusal:
         message = f"the program may not start {refusal.path!r}: it is confined"
         thread.kernel.warn_once("programs", message, "'tcc-py run' lets it start the host's programs")

@@ -147,6 +147,14 @@ def sys_prctl(thread: Thread, option: Int, argument: Address) -> int:
     return 0
 
 
+def sys_chroot(thread: Thread) -> int:
+    """This and its like are for the superuser, which an emulated program never is."""
+    raise Errno("EPERM")
+
+
+sys_clock_settime = sys_settimeofday = sys_setgroups = sys_sethostname = sys_chroot
+
+
 def sys_set_robust_list(thread: Thread, head: Address, size: Size) -> int:
     """Refused, so that C libraries say robust mutexes are unsupported. glibc asks at every start."""
     raise Errno("ENOSYS")

@@ -3,22 +3,44 @@
 from __future__ import annotations
 
 import os
+import stat
 from struct import pack
 
-from .. import abi
+from .. import abi, host
 from ..abi import Errno
+from ..descriptors import OpenFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..abi import Address, Fd, Int
-    from ..descriptors import OpenFile
     from ..process import Thread
 
 TCGETS, TCSETS, TCSETSW, TCSETSF = range(0x5401, 0x5405)
 TCSBRK, TCXONC, TCFLSH, TIOCSCTTY, TIOCGPGRP, TIOCSPGRP = 0x5409, 0x540A, 0x540B, 0x540E, 0x540F, 0x5410
 TIOCGWINSZ, TIOCSWINSZ, FIONREAD, FIONBIO, TIOCGSID = 0x5413, 0x5414, 0x541B, 0x5421, 0x5429
 FIONCLEX, FIOCLEX = 0x5450, 0x5451
+TIOCGPTN, TIOCSPTLCK = 0x8004_5430 - (1 << 32), 0x4004_5431
 _TERMIOS_SIZE = 36
+_FIRST_TERMINAL = 5000  # apart from the host's own in /dev/pts
+
+
+def open_pseudo_terminal(thread: Thread, path: str, flags: int) -> OpenFile | None:
+    """A program has only those that it makes. None for any other path in /dev/pts."""
+    from ..host_terminal import new_pseudo_terminal
+
+    terminals = thread.kernel.terminals
+    own = {f"/dev/pts/{master.other_end}": host_path for host_path, master in terminals if master.references}
+    if path == "/dev/ptmx":
+        fd, host_path = thread.ask(new_pseudo_terminal)
+        file = OpenFile(fd, stat.S_IFCHR, flags, path)
+        file.other_end = _FIRST_TERMINAL + len(terminals)
+        terminals.append((host_path, file))
+    elif path in own:
+        file = OpenFile(thread.ask(host.open_file, own[path], flags & abi.O_ACCMODE, 0, 0), stat.S_IFCHR, flags, path)
+    else:
+        return None
+    file.terminal = True
+    return file
 
 
 def sys_ioctl(thread: Thread, fd: Fd, request: Int, argument: Address) -> int:
@@ -52,6 +74,9 @@ def _control_terminal(thread: Thread, file: OpenFile, request: int, argument: in
         memory.write(argument, pack("<4H", rows, columns, 0, 0))
     elif request == TIOCSWINSZ:
         ask(host_terminal.set_size, file.fd, memory.read_number(argument, 2), memory.read_number(argument + 2, 2))
+    elif request in (TIOCGPTN, TIOCSPTLCK) and file.other_end is not None:
+        if request == TIOCGPTN:  # it is never locked
+            memory.write_number(argument, file.other_end, 4)
     elif request == TCFLSH and argument < 3:
         ask(host_terminal.discard, file.fd, argument)
     elif request in (TIOCGPGRP, TIOCGSID):
