@@ -63,8 +63,9 @@ def negate(size: int, a: int) -> int:
     return a ^ _FORMATS[size].sign
 
 
-def _split(form: _Format, a: int) -> tuple[int, int]:
+def split(size: int, a: int) -> tuple[int, int]:
     """The magnitude of a finite value, as (significand, exponent of two)."""
+    form = _FORMATS[size]
     biased = (a & (form.sign - 1)) >> form.fraction_bits
     significand = a & ((1 << form.fraction_bits) - 1)
     if not biased:
@@ -119,7 +120,7 @@ def arithmetic(operator: str, size: int, a: int, b: int) -> int:
     if operator == "-":
         b ^= form.sign
     a_infinite, b_infinite = is_infinite(size, a), is_infinite(size, b)
-    (x, x_exponent), (y, y_exponent) = _split(form, a), _split(form, b)
+    (x, x_exponent), (y, y_exponent) = split(size, a), split(size, b)
     sign = (a ^ b) & form.sign
     if operator == "*":
         if a_infinite or b_infinite:
@@ -157,7 +158,7 @@ def convert(from_size: int, to_size: int, a: int) -> int:
         return sign | nan(to_size, (a & (source.quiet - 1)) << target.precision >> source.precision)
     if is_infinite(from_size, a):
         return sign | target.infinity
-    return _round(target, sign != 0, *_split(source, a))
+    return _round(target, sign != 0, *split(from_size, a))
 
 
 def from_int(size: int, n: int) -> int:
@@ -169,7 +170,7 @@ def to_int(size: int, a: int) -> int | None:
     form = _FORMATS[size]
     if absolute(size, a) >= form.infinity:
         return None
-    significand, exponent = _split(form, a)
+    significand, exponent = split(size, a)
     magnitude = significand << exponent if exponent >= 0 else significand >> -exponent
     return -magnitude if a & form.sign else magnitude
 

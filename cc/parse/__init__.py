@@ -6,7 +6,7 @@ the same pass, since C cannot be parsed without knowing which names are types.
     the grammar        declarations, specifiers, declarators, records, enums, attributes, initializers, functions,
                        statements, inline_asm, pragmas, expressions, literals, members, calls
     what it means      operators, conversions, constants, linkage, layout, storage
-    GNU's builtins     builtins, atomics, templates, library
+    GNU's builtins     builtins, atomics, use, templates, library, library_constants
     state and errors   state, scope, keywords, predefined, recovery, suggestions
 """
 

@@ -150,6 +150,8 @@ def _compare_exchange(use: Use, pointer: Expr, expected: Expr, desired: Expr) ->
 def _read_modify_write(use: Use, pointer: Expr, operand: Expr, type: CType) -> Expr:
     """The arithmetic is unsigned, so it wraps; and it is in bytes even for a pointer, as in gcc."""
     p, pos = use.p, use.pos
+    if type is BOOL_TYPE:
+        raise p.fail(pos, f"'{use.name}' cannot do arithmetic on '_Bool'")
     if operand.type.kind > POINTER:
         operand = use.convert(1, type)
     bits = integer_type(type.size, False)

@@ -64,7 +64,20 @@ def has_builtin(name: str) -> bool:
 
 
 def builtin(p: Parser, name: str, pos: int) -> Expr | None:
-    """Reads the arguments of a builtin. Returns None, having read nothing, if the name is an ordinary one."""
+    """A builtin with its arguments, or the library function that it names. None if the name is an ordinary one."""
+    if p.texts[p.at] == "(" and (node := _inline_builtin(p, name, pos)):
+        return node
+    if not name.startswith("__builtin_"):
+        return None
+    plain = name.removeprefix("__builtin_")
+    symbol = p.linked.get(plain)
+    prototype = library.prototype(p, plain) or (symbol.type if symbol and symbol.type.kind == FUNCTION else None)
+    if prototype is None:
+        raise p.fail(pos, f"'{name}' must be called") if has_builtin(name) else p.unsupported(pos, f"'{name}'")
+    return calls.library_function(p, plain, prototype, pos)
+
+
+def _inline_builtin(p: Parser, name: str, pos: int) -> Expr | None:
     if name in _GRAMMAR:
         p.at += 1
         node = _GRAMMAR[name](p, pos)
@@ -73,16 +86,7 @@ def builtin(p: Parser, name: str, pos: int) -> Expr | None:
     if name in _MAKERS:
         maker, stem, type = _MAKERS[name]
         return maker(Use(p, pos, name, stem, type))
-    if atomics.knows(name):
-        return atomics.atomic(p, pos, name)
-    if not name.startswith("__builtin_"):
-        return None
-    plain = name.removeprefix("__builtin_")
-    symbol = p.linked.get(plain)
-    prototype = library.prototype(p, plain) or (symbol.type if symbol and symbol.type.kind == FUNCTION else None)
-    if prototype is None:
-        raise p.unsupported(pos, f"'{name}'")
-    return calls.call_with(p, calls.library_function(p, plain, prototype, pos), calls.arguments(p))
+    return atomics.atomic(p, pos, name) if atomics.knows(name) else None
 
 
 # Builtins with a grammar of their own.
@@ -218,6 +222,8 @@ def _alloca(use: Use) -> Expr:
 @_makes("alloca_with_align")
 def _aligned_alloca(use: Use) -> Expr:
     size, bits = use.converted(UNSIGNED_LONG, UNSIGNED_LONG)
+    if not isinstance(bits, IntConst) or bits.value < 8 or bits.value & (bits.value - 1):
+        raise use.p.fail(bits.pos, "the alignment must be a constant power of 2, in bits")
     template = "(void *)((unsigned long)__builtin_alloca(size + bits / 8) + bits / 8 - 1 & -(bits / 8))"
     return expand(use.p, use.pos, template, size=size, bits=bits)
 

@@ -16,6 +16,7 @@ from ..tree import (
     AddressOf,
     Binary,
     Builtin,
+    Call,
     Cast,
     Compare,
     Complement,
@@ -93,16 +94,16 @@ def integer_value(p: Parser, node: Expr) -> int | None:
     if type(node) is IntConst:
         return node.value
     try:
-        value = Evaluator(p, reads_const_objects=False).value(node)
+        value = Evaluator(p, in_initializer=False).value(node)
     except NotConstant:
         return None
     return value if isinstance(value, int) else None
 
 
 class Evaluator:
-    def __init__(self, p: Parser, reads_const_objects: bool) -> None:
+    def __init__(self, p: Parser, in_initializer: bool) -> None:
         self.p = p
-        self.reads_const_objects = reads_const_objects  # as gcc does in initializers
+        self.in_initializer = in_initializer  # where gcc also reads const objects and works out library calls
 
     def value(self, node: Expr) -> Value:
         chain = []
@@ -135,7 +136,7 @@ class Evaluator:
         if symbol in self.p.constexprs:
             return True
         settled = symbol.defined and not symbol.tentative and "weak" not in symbol.attributes
-        return self.reads_const_objects and settled and (symbol.read_only or symbol in self.p.literals)
+        return self.in_initializer and settled and (symbol.read_only or symbol in self.p.literals)
 
     def _operand(self, node: Expr) -> Value:
         kind = node.type.kind
@@ -159,14 +160,20 @@ class Evaluator:
                 return self.value(node.then if holds else node.otherwise)
             case Negate() | Complement():
                 return self._unary(node)
+            case Call() | Builtin(name="sqrt") if self.in_initializer:
+                from . import library_constants
+
+                if isinstance(node, Call):
+                    return library_constants.call_value(self, node)
+                return library_constants.mathematical_value(self, "sqrt", node)
             case Builtin():
                 return self._builtin(node)
             case Member() if node.operand.type.kind == COMPLEX:
                 return _parts(node, self.value(node.operand))[node.field.offset != 0]
-            case CompoundLiteral() if kind <= COMPLEX and node.declaration.items and self.reads_const_objects:
+            case CompoundLiteral() if kind <= COMPLEX and node.declaration.items and self.in_initializer:
                 return self.value(node.declaration.items[-1][2])
             case LocalRef() if node.local in self.p.known_locals:
-                if self.reads_const_objects or node.local in self.p.constexprs:
+                if self.in_initializer or node.local in self.p.constexprs:
                     return self.value(self.p.known_locals[node.local])
             case GlobalRef() | Member() | Deref() if kind <= COMPLEX:
                 return self._read(node)
@@ -267,7 +274,7 @@ def _converted(node: Expr, value: Value, source: CType, target: CType) -> Value:
     if target.kind == BOOL:
         return int(_truth(node, value, source))
     if isinstance(value, Address):
-        if target.kind > POINTER or (target.size != 8 and not value.minus):
+        if target.kind > POINTER or target.size > 8 or (target.size < 8 and not value.minus):
             raise NotConstant(node)
         return value
     real, imaginary = _parts(node, value)
@@ -340,6 +347,12 @@ def _complex_operation(node: Binary | Compare, left: Value, right: Value) -> Val
     return do(real, "/", norm), do(imaginary, "/", norm)
 
 
+def _is_distinct(address: Address) -> bool:
+    """Whether no other symbol can turn out to have this address."""
+    target = address.target
+    return isinstance(target, Global) and target.defined and target.type.size > 0 and "weak" not in target.attributes
+
+
 def _address_operation(node: Binary | Compare, left: Value, right: Value) -> Value:
     symbol = node.operator
     if isinstance(left, int) and symbol in ("+", "==", "!="):
@@ -354,6 +367,14 @@ def _address_operation(node: Binary | Compare, left: Value, right: Value) -> Val
     elif isinstance(left, Address) and isinstance(right, Address) and not left.minus and not right.minus:
         if left.target is right.target and (symbol == "-" or isinstance(node, Compare)):
             return wrap(INTEGER_OPERATIONS[symbol](left.addend, right.addend), node.type)
+        if (
+            symbol in ("==", "!=")
+            and not left.addend
+            and not right.addend
+            and _is_distinct(left)
+            and _is_distinct(right)
+        ):
+            return int(symbol == "!=")
         if symbol == "-" and isinstance(left.target, Label) and isinstance(right.target, Label):
             return Address(left.target, left.addend - right.addend, right.target)
     raise NotConstant(node)

@@ -44,7 +44,10 @@ def enum(p: Parser) -> CType:
     if type.size < 0:
         values = [constant.value for constant in constants]
         storage = _smallest(p, pos, min(values), max(values), 1 if "packed" in found else 4)
-        _store_as(type, attributes.with_mode(p, storage, found))
+        storage = attributes.with_mode(p, storage, found)
+        if min(values) < storage.minimum or max(values) > storage.maximum:
+            p.error(pos, "the values of this enum do not fit in its mode")
+        _store_as(type, storage)
         for constant in constants:
             if constant.type is not INT:
                 constant.type = type

@@ -144,14 +144,13 @@ def _other_name(p: Parser, name: str) -> Expr:
     p.at += 1
     if type(meaning) is Alias:
         return meaning.expression
-    if p.texts[p.at] == "(":
-        if name.startswith(_BUILTIN_PREFIXES):
-            from .builtins import builtin
+    if name.startswith(_BUILTIN_PREFIXES):
+        from .builtins import builtin
 
-            if node := builtin(p, name, pos):
-                return node
-        if meaning is None and p.block:
-            return reference(p, calls.implicit_declaration(p, name, pos), pos)
+        if node := builtin(p, name, pos):
+            return node
+    if p.texts[p.at] == "(" and meaning is None:
+        return reference(p, calls.implicit_declaration(p, name, pos), pos)
     if meaning is not BROKEN:
         from .suggestions import report_undeclared
 

@@ -41,10 +41,8 @@ def definition(
     # An `extern inline` definition in GNU's sense gives way to a real one.
     if earlier and earlier.function and ("gnu_inline" not in earlier.attributes or earlier in p.emitted_inline):
         raise p.fail(pos, f"redefinition of '{name}'", (earlier.pos, "it was first defined here"))
-    if earlier and not parameters.prototyped and earlier.type.kind == FUNCTION and earlier not in p.provisional:
-        # An old-style definition takes on an earlier prototype, against which its parameters are checked later.
-        known = earlier.type
-        found.type = function_of(found.type.base, known.parameters, known.prototyped, known.variadic)
+    if earlier and earlier.type.kind == FUNCTION and earlier not in p.provisional:
+        found.type = _with_earlier(found.type, earlier.type, common.has_type)
     symbol = declare(p, common, found, defines=True)
     earlier_pos, symbol.pos = symbol.pos, pos
     symbol.defined = True
@@ -67,8 +65,7 @@ def definition(
         function.parameters = _narrowed(p, symbol, earlier_pos, declared_locals, block)
     block.statements += p.take_pending(0)
     for local in function.parameters:
-        if not is_complete(local.type):
-            raise incomplete(p, local.pos, f"parameter '{local.name}' cannot have", local.type)
+        _check_parameter(p, local, block)
     block.pos = p.pos
     p.expect("{")
     statements.block_items(p, block)
@@ -81,6 +78,23 @@ def definition(
         from ..warnings import check_function
 
         check_function(function, p.reporter)
+
+
+def _with_earlier(type: CType, earlier: CType, states_result: bool) -> CType:
+    """What an old-style definition leaves out, an earlier declaration fills in: the prototype, or a result of void."""
+    result = earlier.base if earlier.base.kind == VOID and not states_result else type.base
+    known = type if type.prototyped else earlier
+    return function_of(result, known.parameters, known.prototyped, known.variadic)
+
+
+def _check_parameter(p: Parser, local: Local, block: Block) -> None:
+    if not is_complete(local.type):
+        raise incomplete(p, local.pos, f"parameter '{local.name}' cannot have", local.type)
+    type = local.type
+    while type.variably_modified:
+        if type.size_variable and type.size_variable not in block.locals:
+            raise p.fail(local.pos, "'[*]' is for prototypes; a definition must give the array's length")
+        type = type.base
 
 
 def _old_style_declarations(p: Parser, listed: list[Local]) -> list[Local]:

@@ -180,6 +180,8 @@ class _Reader:
                 return
             level = _Level(type, offset)
             levels.append(level)
+        if value is None and level.type.kind != ARRAY:
+            raise p.fail(pos, f"too many initializers for {quote(level.type)}")
         p.warn("", pos, f"too many initializers for {quote(level.type)}; this one is ignored")
         if value is None:
             p.at = p.closing(p.at)

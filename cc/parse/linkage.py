@@ -167,7 +167,12 @@ def describe(p: Parser, symbol: Global, common: Specifiers, found: Declarator) -
 
 def finish(p: Parser) -> None:
     """Settles what only the end of the unit can."""
+    aliased = {name: target for _, name, target in p.aliases}
     for pos, name, target in p.aliases:
+        for _ in aliased:  # no chain of aliases is longer, unless it is a cycle
+            if target not in aliased:
+                break
+            target = aliased[target]
         _resolve_alias(p, pos, name, target)
     for name in p.weak_names:
         if name in p.linked:
@@ -189,15 +194,14 @@ def _resolve_alias(p: Parser, pos: int, name: str, target_name: str) -> None:
     target = p.linked.get(target_name)
     if target is None or target.symbol != target_name:
         target = next((symbol for symbol in p.linked.values() if symbol.symbol == target_name), None)
-    if target and isinstance(original := target.attributes.get("alias"), Global):
-        target = original
     if target is None or not target.defined or target.name == name:
         p.error(pos, f"'{name}' is an alias of '{target_name}', which this file does not define")
         return
     symbol = p.linked.get(name) or new_linked(p, name, target.type, pos, external=True)
-    if symbol.defined and not symbol.tentative:
+    if symbol.defined and not symbol.tentative and not symbol.inline:
         p.error(pos, f"'{name}' cannot be both an alias and defined")
     symbol.defined = symbol.tentative = False
+    symbol.function = None
     symbol.attributes["alias"] = target
     target.used = True
 

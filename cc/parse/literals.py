@@ -49,7 +49,7 @@ def constant(p: Parser) -> Expr:
             value, prefix = character_literal(text, p.options.signed_char, _warner(p, pos))
             type = ctype.UNSIGNED_CHAR if prefix == "u8" else _WIDE_TYPES.get(prefix, ctype.INT)
         else:
-            real = text if text.isdigit() else re.sub("[ijIJ](?=[uUlLfF]*$)", "", text, count=1)
+            real = text if text.isdigit() else re.sub("[ijIJ](?=[uUlLfFdD]*$)", "", text, count=1)
             node = _floating(p, real, pos) if is_floating(real) else _integer(p, real, pos)
             if real != text:
                 zero = convert(IntConst(ctype.INT, pos, 0), node.type)

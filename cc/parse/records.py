@@ -118,7 +118,7 @@ def _member_declaration(p: Parser, record: CType, requests: list[Request]) -> No
     if common.has_storage_words():
         raise p.fail(common.pos, "a member cannot have a storage class")
     type = common.type
-    if p.texts[p.at] != ";":
+    if p.texts[p.at] not in (";", "}"):
         requests.append(_member(p, record, common))
         while p.accept(","):
             requests.append(_member(p, record, common))

@@ -24,7 +24,7 @@ from ..tree import (
     Switch,
 )
 from . import attributes, declarations, expressions, pragmas, recovery
-from .conversions import assigned, condition_of, convert, value_of
+from .conversions import assigned, condition_of, convert, is_null, value_of
 from .scope import BROKEN, Typedef, label_key
 from .state import Abandon, Barrier, Body, Parser
 
@@ -71,7 +71,9 @@ def block_items(p: Parser, block: Block) -> None:
         declares = False
         try:
             if rule := _STATEMENTS.get(text):
+                p.scope.enter()  # for a tag or enumerator that is declared in a condition (C11 6.8.4p3)
                 statements.append(rule(p))
+                p.scope.leave()
             elif text == ";":
                 p.at += 1
             elif not text:
@@ -132,6 +134,7 @@ def statement(p: Parser) -> Node:
     if text == "{":
         return _block(p)
     p.nest()
+    p.scope.enter()
     if rule := _STATEMENTS.get(text):
         node = rule(p)
     elif text == "case" or p.texts[p.at + 1] == ":":
@@ -143,6 +146,7 @@ def statement(p: Parser) -> Node:
         node = _simple_statement(p, text)
     else:
         raise p.fail(p.pos, "a declaration cannot stand alone here; put it in braces")
+    p.scope.leave()
     p.depth -= 1
     return node
 
@@ -323,6 +327,8 @@ def _label(p: Parser) -> Node:
         label.pos, label.scope = pos, p.block
         body.placed[label] = body.barrier
     p.expect(":")
+    if label.name and p.keyword() == "__attribute__":
+        attributes.attributes(p, {})
     return Place(pos, label)
 
 
@@ -379,7 +385,7 @@ def _goto(p: Parser) -> Node:
     node: Node
     if p.accept("*"):
         address = value_of(p, expressions.expression(p))
-        if address.type.kind > POINTER:
+        if address.type.kind != POINTER and not is_null(address):
             raise p.fail(pos, f"'goto *' needs a pointer, but this is {quote(address.type)}")
         p.pin_frame()
         node = ComputedGoto(pos, convert(address, VOID_POINTER))

@@ -35,7 +35,7 @@ class StaticData:
     def __init__(self, p: Parser, size: int) -> None:
         self.p = p
         self.size = size  # by its type; -1 for an array that the initializer measures
-        self.evaluator = Evaluator(p, reads_const_objects=True)
+        self.evaluator = Evaluator(p, in_initializer=True)
         self.data = bytearray()  # as far as the last store
         self.addresses: dict[int, StaticAddress] = {}
 

@@ -54,7 +54,7 @@ def evaluated_once(p: Parser, node: Expr, actions: list[Expr]) -> Expr:
 
 def folded(p: Parser, node: Expr) -> IntConst | FloatConst | None:
     try:
-        value = Evaluator(p, reads_const_objects=False).number(node)
+        value = Evaluator(p, in_initializer=False).number(node)
     except NotConstant:
         return None
     if node.type.kind == FLOAT:

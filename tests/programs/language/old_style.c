@@ -9,6 +9,9 @@ int values[];
     return factor * letter + values[1];
 }
 
+void nothing();
+nothing() {}
+
 int narrow(short);
 int narrow(value) short value; { return value; }
 

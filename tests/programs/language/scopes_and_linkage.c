@@ -33,8 +33,10 @@ int main(void) {
             printf(" %d\n", tentative);
         }
     }
-name:
+name: __attribute__((unused))
     next();
+    if (sizeof(enum { name = 1 }))
+        next();
     printf("%d %d %d %d %d\n", name, pick(1)(), (**pick(0))(), 1[sized], ++per_thread);
     printf("%zu %x %x %zu\n", sizeof u"a\U0001F600", U"é"[0], L'\xff', sizeof("é" "x"));
     int größe$ = _Generic(name, long: 1, int: 2);
