@@ -1,0 +1,50 @@
+#ifndef _REGEX_H
+#define _REGEX_H
+
+#include <bits/size.h>
+
+typedef int regoff_t;
+
+typedef struct {
+    struct __regex_program *__program;
+    void *__reserved[5];
+    size_t re_nsub;
+    void *__padding;
+} regex_t;
+
+typedef struct {
+    regoff_t rm_so, rm_eo;
+} regmatch_t;
+
+#define REG_EXTENDED 1
+#define REG_ICASE 2
+#define REG_NEWLINE 4
+#define REG_NOSUB 8
+
+#define REG_NOTBOL 1
+#define REG_NOTEOL 2
+#define REG_STARTEND 4
+
+#define REG_NOERROR 0
+#define REG_NOMATCH 1
+#define REG_BADPAT 2
+#define REG_ECOLLATE 3
+#define REG_ECTYPE 4
+#define REG_EESCAPE 5
+#define REG_ESUBREG 6
+#define REG_EBRACK 7
+#define REG_EPAREN 8
+#define REG_EBRACE 9
+#define REG_BADBR 10
+#define REG_ERANGE 11
+#define REG_ESPACE 12
+#define REG_BADRPT 13
+#define REG_EEND 14
+#define REG_ESIZE 15
+
+int regcomp(regex_t *, const char *, int);
+int regexec(const regex_t *, const char *, size_t, regmatch_t *, int);
+size_t regerror(int, const regex_t *, char *, size_t);
+void regfree(regex_t *);
+
+#endif
