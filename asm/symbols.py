@@ -64,6 +64,8 @@ def set_symbol(assembler: Assembler, name: str, value: Value) -> None:
     if name not in unit.equates:
         unit.equates[name] = value, assembler.place
         if not isinstance(value, int):
+            if assembler.expressions.is_difference(value):  # in Intel syntax, the name is now an immediate
+                assembler.forget_lines()
             return
     elif not isinstance(value, int):
         version = unit.hidden_name(f"{len(unit.equates)} {name}")

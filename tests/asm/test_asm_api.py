@@ -3,6 +3,7 @@
 import io
 import pickle
 import random
+import sys
 
 import pytest
 from elftools.elf.elffile import ELFFile
@@ -153,3 +154,18 @@ def test_an_instruction_outside_the_table_is_put_to_keystone():
     pytest.importorskip("keystone", reason="Keystone has no wheel for this host")
     obj = assemble("vaddps 16(%r9), %ymm10, %ymm11\nvpshufd $3, %xmm1, %xmm2", "a.s")
     assert obj.sections[0].data.hex(" ") == "c4 41 2c 58 59 10 c5 f9 70 d1 03"
+
+
+def test_a_line_remembered_from_another_file_follows_this_one_s_symbols():
+    use, cache = ".intel_syntax noprefix\nmov edx, length\n", LineCache()
+    assert assemble(use, "a.s", cache=cache).sections[0].data.hex() == "8b142500000000"
+    text = "length = end - start\n" + use + "start: nop\nend:\n"
+    assert assemble(text, "b.s", cache=cache).sections[0].data.hex() == "ba0100000090"
+
+
+def test_the_table_serves_without_keystone(monkeypatch):
+    monkeypatch.setitem(sys.modules, "keystone", None)
+    monkeypatch.delitem(sys.modules, "tcc_py.asm.probe", raising=False)
+    assert assemble("addps %xmm1, %xmm2", "a.s").sections[0].data.hex() == "0f58d1"
+    with pytest.raises(BuildError, match="no form of 'vaddps'"):
+        assemble("vaddps %xmm1, %xmm2, %xmm3", "a.s")
