@@ -31,7 +31,7 @@ from ..ctype import (
 from ..tree import Assign, Builtin, Cast, Complement, Deref, Expr, FloatConst, GlobalRef, IntConst
 from . import atomics, calls, declarators, expressions, library, literals, operators
 from .constants import integer_value
-from .conversions import assigned, convert, incomplete, value_of
+from .conversions import assigned, convert, incomplete, is_string, value_of
 from .members import complex_part, member_path
 from .predefined import VA_LIST_ELEMENT
 from .state import Parser
@@ -154,8 +154,7 @@ def _va_arg(p: Parser, pos: int) -> Expr:
 
 def _constant_p(p: Parser, pos: int) -> Expr:
     operand = expressions.unevaluated(p, expressions.ASSIGNMENT)
-    is_string = isinstance(operand, GlobalRef) and operand.symbol.is_string
-    return IntConst(INT, pos, int(is_string or folded(p, operand) is not None))
+    return IntConst(INT, pos, int(is_string(operand) or folded(p, operand) is not None))
 
 
 def _classify_type(p: Parser, pos: int) -> Expr:
@@ -322,11 +321,19 @@ def _absolute(use: Use) -> Expr:
     return expand(use.p, use.pos, "x < 0 ? -x : x", x=use.converted(use.type)[0])
 
 
+# Whether the wrapped result `r` overflowed, for unsigned and for signed operands of its own type.
+_OVERFLOW_TESTS = {
+    "+": ("r < a", "((r ^ a) & (r ^ b)) < 0"),
+    "-": ("a < b", "((a ^ b) & (a ^ r)) < 0"),
+    "*": ("a && r / a != b", "a == -1 ? b && r == b : a && r / a != b"),
+}
+
+
 @_makes("add sub mul", {"_overflow": VOID_TYPE, "_overflow_p": VOID_TYPE})
 @_makes("sadd ssub smul", {f"{suffix}_overflow": type for suffix, type in _SIGNED.items()})
 @_makes("uadd usub umul", {f"{suffix}_overflow": type for suffix, type in _UNSIGNED.items()})
 def _overflow(use: Use) -> Expr:
-    """Works out the true result in a type wide enough for it, and sees whether the narrow one is equal."""
+    """Compares the result with the true one in a wider type, or, where that type is slow or missing, tests its bits."""
     p, pos = use.p, use.pos
     operator = {"add": "+", "sub": "-", "mul": "*"}[use.stem[-3:]]
     typed = use.type is not VOID_TYPE
@@ -336,16 +343,15 @@ def _overflow(use: Use) -> Expr:
     if max(a.type.kind, b.type.kind) > INTEGER or narrow.kind != INTEGER or stores != (result.type.kind == POINTER):
         raise p.fail(pos, f"'{use.name}' needs two integers and {'a pointer to ' * stores}a third")
     size = max(a.type.size, b.type.size, narrow.size, 4)
-    if size == 16:
-        raise p.unsupported(pos, f"'{use.name}' on 128-bit integers")
     actions: list[Expr] = []
     a, b = (evaluated_once(p, node, actions) for node in (a, b))
-    if operator != "*" and size == narrow.size == 8 and all(_fits(node, narrow) for node in (a, b)):
-        # The sign bits, or the carry, tell without 128-bit arithmetic.
+    if size == narrow.size >= (16 if operator == "*" else 8) and _fits(a, narrow) and _fits(b, narrow):
         a, b = convert(a, narrow.unqualified), convert(b, narrow.unqualified)
-        exact = read(p, pos, f"(T)((U)a {operator} (U)b)", expressions.nested, a=a, b=b, T=narrow, U=UNSIGNED_LONG)
-        signed_test = "((r ^ a) & (r ^ b)) < 0" if operator == "+" else "((a ^ b) & (a ^ r)) < 0"
-        test = signed_test if narrow.signed else "r < a" if operator == "+" else "a < b"
+        unsigned = integer_type(size, False)
+        exact = read(p, pos, f"(T)((U)a {operator} (U)b)", expressions.nested, a=a, b=b, T=narrow, U=unsigned)
+        test = _OVERFLOW_TESTS[operator][narrow.signed]
+    elif size == 16:
+        raise p.unsupported(pos, f"'{use.name}' on 128-bit integers mixed with other types")
     else:
         wide = integer_type(2 * size, a.type.signed or b.type.signed or operator == "-")
         exact = operators.arithmetic(p, pos, operator, convert(a, wide), convert(b, wide))

@@ -146,6 +146,13 @@ def is_null(node: Expr) -> bool:
     return node.type.kind != POINTER or (node.type.base.kind == VOID and not node.type.base.qualifiers)
 
 
+def is_string(node: Expr) -> bool:
+    """Whether this is a string literal, decayed or not."""
+    if type(node) is AddressOf:
+        node = node.operand
+    return type(node) is GlobalRef and node.symbol.is_string
+
+
 def assigned(p: Parser, node: Expr, target: CType, action: str | tuple[Expr, int]) -> Expr:
     """Converts as if by assignment (C11 6.5.16.1). `action` is for messages: a noun, or a callee and an index."""
     source = node.type
@@ -215,7 +222,7 @@ def _mismatch(
         problem = "uses a function's result, but it returns nothing" if type(node) is Call else "has no value"
     elif target.kind == POINTER and alike(target.base, source):
         notes.append("to take its address, put '&' before it")
-    elif type(node) is AddressOf and type(node.operand) is GlobalRef and node.operand.symbol.is_string:
+    elif is_string(node):
         if target.kind == INTEGER and target.size == 1:
             notes.append("double quotes make a string; a single character takes single quotes")
     elif source.kind == POINTER and alike(source.base, target):

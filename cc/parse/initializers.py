@@ -12,7 +12,7 @@ from itertools import product
 from ..ctype import ARRAY, COMPLEX, INTEGER, STRUCT, UNION, CType, Field, alike, array_of, is_complete, quote
 from ..tree import Assign, CompoundLiteral, Declare, Expr, FloatConst, GlobalRef, IntConst, LocalRef
 from . import expressions, operators
-from .conversions import assigned, incomplete
+from .conversions import assigned, incomplete, is_string
 from .members import member_path
 from .state import Parser
 from .storage import Items, Sink, StaticData
@@ -77,14 +77,10 @@ def initializer(p: Parser, sink: Sink, type: CType, value: Expr | None = None) -
     return array_of(type.base, length) if type.kind == ARRAY and type.length < 0 else type
 
 
-def _is_string(value: Expr) -> bool:
-    return type(value) is GlobalRef and value.symbol.is_string
-
-
 def _fills_array(p: Parser, array: CType, value: Expr) -> bool:
     if value.type.kind != ARRAY:
         return False
-    if _is_string(value):
+    if is_string(value):
         element = value.type.base
         return array.base.kind == INTEGER and (array.base.size == element.size == 1 or alike(array.base, element))
     is_literal = type(value) is CompoundLiteral or (type(value) is GlobalRef and value.symbol in p.literals)
@@ -166,14 +162,14 @@ class _Reader:
                 self.sink.store(offset, field, assigned(p, value, type, "initialization"))
                 return
             if type.size < 0:
-                self._check_flexible(pos, level, value is not None and _is_string(value))
+                self._check_flexible(pos, level, value is not None and is_string(value))
             if value is None:
                 self._nested(type, offset, field)
                 return
             if type.kind == ARRAY and _fills_array(p, type, value):
                 _store_array(p, self.sink, type, offset, value)
                 return
-            if type.kind == ARRAY and type.base.kind == INTEGER and _is_string(value):
+            if type.kind == ARRAY and type.base.kind == INTEGER and value.type.kind == ARRAY and is_string(value):
                 raise p.fail(pos, f"{quote(type)} cannot be initialized with this kind of string")
             if type.unqualified is value.type.unqualified and type.kind != ARRAY:
                 self.sink.store(offset, None, value)

@@ -68,6 +68,7 @@ from .conversions import (
     convert,
     incomplete,
     is_null,
+    is_string,
     truncated,
     value_of,
 )
@@ -250,6 +251,8 @@ def _comparable_pointers(p: Parser, pos: int, operator: str, left: Expr, right: 
     if a.kind > POINTER or b.kind > POINTER:
         raise _invalid(p, pos, operator, left, right)
     if a.kind == b.kind:
+        if (is_string(left) and not is_null(right)) or (is_string(right) and not is_null(left)):
+            p.warn("address", pos, f"'{operator}' compares where strings are, not what they say", "use 'strcmp'")
         if a.base is not b.base and a.base.kind != VOID and b.base.kind != VOID and not alike(a.base, b.base):
             p.warn(
                 "compare-distinct-pointer-types", pos, f"comparison of distinct pointer types {quote(a)} and {quote(b)}"

@@ -5,20 +5,42 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import pairwise
 
-from ..ctype import INT, INTEGER, POINTER, STRUCT, VOID, VOID_POINTER, VOID_TYPE, quote, without_qualifiers, wrap
+from ..ctype import (
+    INT,
+    INTEGER,
+    POINTER,
+    STRUCT,
+    VOID,
+    VOID_POINTER,
+    VOID_TYPE,
+    VOLATILE,
+    quote,
+    without_qualifiers,
+    wrap,
+)
 from ..source import Note
 from ..tree import (
+    AddressOf,
+    Binary,
     Block,
+    Compare,
     ComputedGoto,
     Declare,
+    Deref,
     Expr,
+    GlobalRef,
     Goto,
     If,
     IntConst,
     Label,
+    LocalRef,
     Loop,
+    Member,
+    Negate,
     Node,
+    Not,
     Place,
+    PointerAdd,
     Return,
     StatementExpr,
     Switch,
@@ -181,7 +203,16 @@ def _simple_statement(p: Parser, text: str) -> Node:
         p.at += 1
     else:
         p.missing(";")
+    if type(node) in _IDLE:
+        _warn_of_unused_value(p, node)
     return node if node.type.kind < STRUCT else value_of(p, node)
+
+
+def _warn_of_unused_value(p: Parser, node: Expr) -> None:
+    ends_expression = p.texts[p.at : p.at + 2] == ["}", ")"]
+    if not ends_expression and not node.type.qualifiers & VOLATILE and not p.reporter.sources.from_macro(node.pos):
+        advice = ["to assign, write '='"] if isinstance(node, Compare) and node.operator == "==" else []
+        p.warn("unused-value", node.pos, "this statement works out a value, but does not use it", *advice)
 
 
 def _parenthesized(p: Parser, check: Callable[[Parser, Expr], Expr] = condition_of) -> Expr:
@@ -206,16 +237,24 @@ def _parenthesized(p: Parser, check: Callable[[Parser, Expr], Expr] = condition_
 
 # if: "if" "(" expression ")" statement ("else" statement)?
 def _if(p: Parser) -> Node:
-    first = last = If(p.positions[p.at], _parenthesized(p), statement(p), None)
+    first = last = _branch(p)
     while p.texts[p.at] == "else":
         p.at += 1
         if p.texts[p.at] != "if":
             last.otherwise = statement(p)
             break
-        following = If(p.positions[p.at], _parenthesized(p), statement(p), None)
+        following = _branch(p)
         last.otherwise = following
         last = following
     return first
+
+
+def _branch(p: Parser) -> If:
+    pos = p.positions[p.at]
+    condition = _parenthesized(p)
+    if p.texts[p.at] == ";" and p.texts[p.at + 1] != "else":
+        p.warn("empty-body", p.pos, "this ';' ends the 'if', so what follows it always runs")
+    return If(pos, condition, statement(p), None)
 
 
 def _unnamed_label(p: Parser, pos: int) -> Label:
@@ -463,4 +502,5 @@ _STATEMENTS: dict[str, Callable[[Parser], Node]] = {
     "continue": _leave,
     "return": _return,
 }
+_IDLE = frozenset((Binary, Compare, Negate, Not, PointerAdd, AddressOf, LocalRef, GlobalRef, Member, Deref))
 _RARE_STARTS = frozenset((";", "else", "asm", "__asm", "__asm__", "[", "__attribute__", "__attribute"))

@@ -19,17 +19,18 @@ _TOKEN = r'"[^"]*"|\w+|\.\.\.|[=!<>]=|&&|\|\||<<|>>|\S'
 
 def read(p: Parser, pos: int, text: str, rule: Callable[[Parser], _Result], **names: CType | Expr) -> _Result:
     """Applies a grammar rule to `text`, in which each of `names` stands for a type or an expression."""
-    saved = p.texts, p.positions, p.at, p.warns_of_signs
+    saved = p.texts, p.positions, p.at, p.quiet
     p.texts = [*re.findall(_TOKEN, text), "", "", ""]
     p.positions = [pos] * len(p.texts)
-    p.at, p.warns_of_signs = 0, False
+    p.at = 0
+    p.quiet += 1
     p.scope.enter()
     for name, meaning in names.items():
         p.scope.declare(name, Typedef(meaning) if isinstance(meaning, CType) else Alias(meaning))
     try:
         result = rule(p)
     finally:
-        p.texts, p.positions, p.at, p.warns_of_signs = saved
+        p.texts, p.positions, p.at, p.quiet = saved
     p.scope.leave()
     return result
 

@@ -68,7 +68,8 @@ class SourceFile:
 
     def code(self) -> str:
         """The text without splices and comments. Outside literals, the only blank is the space."""
-        text = _join_spliced_lines(self.text + "\n", self.spliced_lines) + "\n"
+        ending = "" if self.text.endswith("\\") else "\n"  # a backslash with no newline after it is stray, not a splice
+        text = _join_spliced_lines(self.text + ending, self.spliced_lines) + "\n"
         pieces = _split_at_comments_and_literals(text)
         for blank in _BLANKS:
             if blank in text:

@@ -1,4 +1,4 @@
-// flags: -Wsign-compare -Wparentheses -Wpointer-sign
+// flags: -Wsign-compare -Wparentheses -Wpointer-sign -Wunused-value -Waddress -Wempty-body
 typedef unsigned long size;
 void take(int *pointer);
 
@@ -23,6 +23,9 @@ int warnings(int i, unsigned u, long *wide, const int *fixed, size n, unsigned c
     i = byte < n || (i & 7) < u || u > 0;
     i = wide == fixed; // warning: distinct pointer types
     i = (int)wide; // warning: [-Wpointer-to-int-cast]
+    i == 1; // warning: [-Wunused-value] // note: write '='
+    i = ({ i + 1; });
+    if (&letter == "a"); // warning: [-Waddress] // note: strcmp // warning: [-Wempty-body]
     return sizeof array; // warning: the size of a pointer, not of the array
 }
 

@@ -30,6 +30,10 @@ int main(void) {
     OVERFLOW(mul, int, UINT_MAX, UINT_MAX);
     OVERFLOW(mul, long, LONG_MIN, -1L);
     OVERFLOW(mul, unsigned long, ULONG_MAX, ULONG_MAX);
+    OVERFLOW(add, unsigned __int128, ~(unsigned __int128)0, 2u);
+    OVERFLOW(mul, __int128, ULONG_MAX, LONG_MIN);
+    OVERFLOW(mul, __int128, ULONG_MAX, ULONG_MAX);
+    OVERFLOW(mul, __int128, -1, (__int128)1 << 127);
 
     CLASSIFY(float, 1e-40f);
     CLASSIFY(double, -0.0);
