@@ -344,6 +344,7 @@ class Builtin(Expr):
 
     va_start(list*)  va_arg(list*)  alloca(size)  frame_address(const)  return_address(const)
     expect(long, const)  trap()  unreachable()
+    constant_p(x)                   of a scalar without side effects, which only the optimizer might find constant
     clz(x)  ctz(x)  popcount(x)     of a 4- or 8-byte integer, giving int
     bswap(x)                        of a 2-, 4- or 8-byte integer
     fabs(x)  sqrt(x)                of any real floating type; sqrt sets no errno
@@ -394,6 +395,23 @@ class LabelAddress(Expr):
         self.type = type
         self.pos = pos
         self.label = label
+
+
+def plain_nodes(expression: Expr) -> list[Expr] | None:
+    """All the nodes of an expression that is made of nothing but operators, variables and constants."""
+    nodes = [expression]
+    for node in nodes:  # which grows as we go
+        if isinstance(node, OneOperand | Member):
+            nodes.append(node.operand)
+        elif isinstance(node, TwoOperands):
+            nodes += node.left, node.right
+        elif isinstance(node, PointerAdd):
+            nodes += node.pointer, node.index
+        elif isinstance(node, Update):
+            nodes += node.target, node.operand
+        elif not isinstance(node, IntConst | FloatConst | LocalRef | GlobalRef):
+            return None
+    return nodes
 
 
 # Statements.

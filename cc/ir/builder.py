@@ -9,6 +9,16 @@ from .model import Access, Block, Function, Value
 from .ops import ADD, AND, BITCAST, GLOBAL, I32, LOAD, SEXT8, SEXT16, STORE, VOID, Op, Type
 
 
+class Join:
+    """A block where several paths meet, each with a value."""
+
+    __slots__ = ("block", "values")
+
+    def __init__(self) -> None:
+        self.block = Block()
+        self.values: list[Value] = []
+
+
 class Builder:
     def __init__(self, function: Function) -> None:
         self.function = function

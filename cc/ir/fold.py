@@ -247,6 +247,8 @@ def _negates(count: Value, other: Value, width: int) -> bool:
 def _shift(b: Builder, value: Value) -> Value | None:
     left, right = value.args
     type = value.type
+    if left.op is CONST and (left.imm == 0 or (left.imm == -1 and value.op is SAR)):
+        return left
     if right.op is not CONST:
         if _with_const(right, AND) and right.args[1].imm == type.bits - 1:
             value.args[1] = right.args[0]
@@ -439,7 +441,14 @@ def _float_unary(b: Builder, value: Value) -> Value | None:
     if op is ops.BITCAST:
         return b.const(type, bits & type.mask)
     whole = floats.to_int(size, bits)
-    return b.const(type, whole) if whole is not None and -type.sign <= whole < type.sign else None
+    if whole is None:
+        return None
+    return b.const(type, max(-type.sign, min(whole, type.sign - 1)))  # out of range is undefined; gcc saturates
+
+
+@_rule(ops.IS_CONSTANT)
+def _is_constant(b: Builder, value: Value) -> Value | None:
+    return b.const(I32, 1) if value.args[0].op is CONST else None
 
 
 @_rule(ops.VOLATILE_LOAD, ops.VOLATILE_STORE)

@@ -221,6 +221,7 @@ class Function:
         self.scopes = [Scope(None)]  # each after its parent
         self.slots: list[Slot] = []
         self.labels: list[Symbol] = []  # all whose address is taken, reachable or not
+        self.data: list[Data] = []  # constants that only it refers to
         self.optimize = False
         self.has_dominators = False
         self._constants: dict[tuple[object, int], Value] = {}

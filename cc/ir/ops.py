@@ -105,6 +105,8 @@ FLT = Op("flt", 2, "pure")
 FLE = Op("fle", 2, "pure")
 SELECT = Op("select", 3, "pure")  # of two integers, the first if the condition is not zero
 
+IS_CONSTANT = Op("is_constant", 1, "pure")  # 1 if folding finds its argument constant; `simplify` makes it 0 otherwise
+
 SEXT8 = Op("sext8", 1, "pure")  # within an I32; the unsigned kind is an AND
 SEXT16 = Op("sext16", 1, "pure")
 SEXT = Op("sext", 1, "pure")  # I32 to I64

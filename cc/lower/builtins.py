@@ -22,6 +22,8 @@ def _builtin(cx: Lowering, node: tree.Builtin) -> Value:
     match node.name:
         case "expect":
             return args[0]
+        case "constant_p":
+            return cx.emit(ops.IS_CONSTANT, I32, args) if cx.optimize else cx.const(I32, 0)
         case "va_start":
             return cx.emit(ops.VA_START, ops.VOID, args[:1])
         case "va_arg":

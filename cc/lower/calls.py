@@ -5,12 +5,13 @@ from __future__ import annotations
 from .. import tree
 from ..ctype import COMPLEX, VOLATILE, CType
 from ..ir import ops
+from ..ir.builder import Join
 from ..ir.model import Block, Signature, Value
 from ..ir.ops import SLOT, Type
 from . import pairs
-from .context import Frame, Join, Lowering, lowers
+from .context import Frame, Lowering, lowers
 from .library import expand_library_call
-from .places import copy, local_address, snapshot, write
+from .places import copy, local_address, read, snapshot, write
 from .shapes import access_of
 
 _MOST_INLINED_IN_LOOPS = 3000  # tokens, in one function
@@ -47,8 +48,8 @@ def _call(cx: Lowering, call: tree.Call) -> Value:
     signature = Signature(shape_of(call.type), shapes, function_type.variadic or not function_type.prototyped)
     cx.pos = call.pos
     direct = _direct_callee(call)
-    if direct is not None and cx.optimize and cx.unit.options.builtins and not direct.defined:
-        result = expand_library_call(cx, direct.symbol, callee, signature, values)
+    if direct is not None and cx.unit.plan.is_library_function(direct):
+        result = expand_library_call(cx, call, direct.symbol, callee, signature, values)
         if result is not None:
             return result
     result = cx.call(callee, signature, call.type, values)
@@ -101,10 +102,12 @@ def inline(cx: Lowering, call: tree.Call, callee: tree.Function, outcomes: tuple
         given, wanted = argument.type.unqualified, parameter.type.unqualified
         if given.kind <= COMPLEX and wanted.kind <= COMPLEX:
             bind_parameter(cx, parameter, value if given is wanted else pairs.convert(cx, value, given, wanted))
-        elif given.size == wanted.size and given.kind == wanted.kind:
+        elif given is wanted:
             bind_parameter(cx, parameter, value)
         else:
-            raise cx.unit.reporter.fatal(argument.pos, f"this argument does not match parameter '{parameter.name}'")
+            place = cx.allocate(max(given.size, wanted.size), 16), 0, True
+            write(cx, place, given, None, value)
+            bind_parameter(cx, parameter, read(cx, place, wanted))
     cx.statement(callee.body)
     if outcomes is not None:
         cx.jump(outcomes[1])

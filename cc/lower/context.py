@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from .. import tree
 from ..ctype import CType
-from ..ir.builder import Builder
+from ..ir.builder import Builder, Join
 from ..ir.graph import set_exit
-from ..ir.model import Block, Function, Scope, Signature, Symbol, Value
+from ..ir.model import Block, Data, Function, Scope, Signature, Symbol, Value
 from ..ir.ops import AND, BRANCH, CALL, CONST, I32, JUMP, PHI, VOID, Op, Type
-
-if TYPE_CHECKING:
-    from .unit import Unit
+from .unit import Unit, local_label
 
 VALUES: dict[type, Callable[[Lowering, Any], Value]] = {}
 STATEMENTS: dict[type, Callable[[Lowering, Any], object]] = {}
@@ -32,16 +30,6 @@ def lowers(*node_types: type) -> Callable[[_Rule], _Rule]:
     return register
 
 
-class Join:
-    """A block where several paths meet, each with a value."""
-
-    __slots__ = ("block", "values")
-
-    def __init__(self) -> None:
-        self.block = Block()
-        self.values: list[Value] = []
-
-
 class Frame:
     """One activation: of the function itself, or of a call inlined into it."""
 
@@ -51,6 +39,7 @@ class Frame:
         self.slots: dict[tree.Local, Value] = {}  # of a variable-length array, the slot holds its address
         self.bound: dict[tree.Local, Value] = {}  # parameters that never change
         self.labels: dict[tree.Label, Block] = {}
+        self.label_symbols: dict[tree.Label, Symbol] = {}
         # What leaving a block has to undo, oldest first: a cleanup to call, or the slot of a saved stack pointer.
         self.undo: list[tuple[tree.Block, tree.Expr | Value]] = []
         self.undo_at_label: dict[tree.Label, int] = {}
@@ -65,10 +54,12 @@ class Lowering(Builder):
     # What the placeholders of an Update stand for.
     old_value: Value
     update_operand: Value
+    discarded: tree.Node  # the statement at hand; if it is an expression, nothing uses its value
 
     def __init__(self, unit: Unit, source: tree.Function, function: Function) -> None:
         super().__init__(function)
         self.unit = unit
+        self.number = unit.numbers[source.symbol]
         self.optimize = function.optimize
         self.typed_aliasing = unit.options.strict_aliasing
         self.frame = Frame(source, 0)
@@ -86,6 +77,7 @@ class Lowering(Builder):
     def statement(self, node: tree.Node) -> None:
         if self.live or not isinstance(node, tree.Expr):
             self.pos = node.pos
+            self.discarded = node
             STATEMENTS[type(node)](self, node)
 
     def unsupported(self, pos: int, what: str) -> Exception:
@@ -110,6 +102,15 @@ class Lowering(Builder):
 
     def temporary(self, type: CType) -> Value:
         return self.aligned(self.allocate(type.size, type.align), type.align)
+
+    def new_string(self, text: bytes) -> Value:
+        """A string that the source does not hold."""
+        symbol = local_label(self.number, len(self.function.data), "string")
+        symbol.read_only, symbol.align = True, 1
+        data = Data(symbol, len(text) + 1, text + b"\0")
+        data.is_string = True
+        self.function.data.append(data)
+        return self.function.address(symbol)
 
     def call_library(self, name: str, result: CType, arguments: list[tuple[CType, Value]]) -> Value:
         shapes = self.unit.shapes
@@ -172,6 +173,15 @@ class Lowering(Builder):
         phi.block = join.block
         join.block.phis.append(phi)
         return phi
+
+    def label_symbol(self, label: tree.Label) -> Symbol:
+        """An inlined function has no computed goto, so the addresses of its labels need only be its own."""
+        if not self.frame.depth:
+            return self.unit.label_symbol(label)
+        if label not in self.frame.label_symbols:
+            symbol = self.frame.label_symbols[label] = local_label(self.number, len(self.function.labels), "inlined")
+            self.function.labels.append(symbol)
+        return self.frame.label_symbols[label]
 
     def label_block(self, label: tree.Label) -> Block:
         labels = self.frame.labels

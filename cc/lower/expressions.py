@@ -5,11 +5,12 @@ from __future__ import annotations
 from .. import tree
 from ..ctype import ATOMIC, FLOAT, INTEGER, STRUCT, VOID
 from ..ir import ops
+from ..ir.builder import Join
 from ..ir.model import Block, Value
 from ..ir.ops import ADD, CONST, I32, I64, MUL, Type
 from . import atomics, pairs, scalars
 from .conditions import branch_on, truth
-from .context import Join, Lowering, lowers
+from .context import Lowering, lowers
 from .places import address_of, bit_field_of, place_of, read, snapshot, split_constant, write
 from .shapes import access_of, scalar_access
 
@@ -47,7 +48,7 @@ def _address(cx: Lowering, node: tree.AddressOf) -> Value:
 
 @lowers(tree.LabelAddress)
 def _label_address(cx: Lowering, node: tree.LabelAddress) -> Value:
-    return cx.function.address(cx.unit.label_symbol(node.label))
+    return cx.function.address(cx.label_symbol(node.label))
 
 
 @lowers(tree.Cast)

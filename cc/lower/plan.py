@@ -11,6 +11,7 @@ from collections import Counter
 from ..ir.graph import postorder
 from ..options import Options
 from ..tree import Function, Global, TranslationUnit
+from .library import KNOWN_FUNCTIONS
 
 _TINY = 60  # no more code than its call
 _SMALL = 110
@@ -32,6 +33,7 @@ def calls_setjmp(function: Function) -> bool:
 class Plan:
     def __init__(self, unit: TranslationUnit, options: Options) -> None:
         self.enabled = bool(options.optimize) and options.inline
+        self.knows_library = options.builtins and options.hosted
         self.inlined: dict[Global, set[Global]] = {}  # by the function in whose text the calls stand
         self.size: dict[Global, int] = {}  # with those calls inlined
         self.inlinable: set[Global] = set()
@@ -53,6 +55,10 @@ class Plan:
         needed = set(roots).union(*map(self._needed_by, reachable))
         self.emitted = [symbol for symbol in unit.globals if symbol in needed and not symbol.inline_only]
 
+    def is_library_function(self, symbol: Global) -> bool:
+        """As for gcc, a program's own external definition of a reserved name changes nothing (C11 7.1.3)."""
+        return self.knows_library and symbol.external and symbol.symbol in KNOWN_FUNCTIONS
+
     def worth_inlining_in_a_loop(self, callee: Global) -> bool:
         return self.enabled and callee in self.inlinable and self.size[callee] <= _SMALL_IN_A_LOOP
 
@@ -71,8 +77,13 @@ class Plan:
                 chosen.add(callee)
                 growth += cost
         self.size[symbol] = function.size + growth
-        forbidden = function.needs_own_frame or function.addressed_labels or symbol.type.variadic
-        if plain and not forbidden and symbol.attributes.keys().isdisjoint(("noinline", "weak", "section")):
+        forbidden = function.needs_own_frame or symbol.type.variadic or (function.addressed_labels and function.statics)
+        if (
+            plain
+            and not forbidden
+            and not self.is_library_function(symbol)
+            and symbol.attributes.keys().isdisjoint(("noinline", "weak", "section"))
+        ):
             self.inlinable.add(symbol)
 
     def _size_limit(self, callee: Global) -> int:

@@ -8,10 +8,11 @@ from __future__ import annotations
 from .. import floats
 from ..ctype import BOOL, FLOAT, CType
 from ..ir import ops
+from ..ir.builder import Join
 from ..ir.fold import significant_bits
 from ..ir.model import Block, Value
 from ..ir.ops import I32, I64, Type
-from .context import Join, Lowering
+from .context import Lowering
 from .shapes import scalar_access
 
 _EITHER = {"+": ops.ADD, "-": ops.SUB, "*": ops.MUL, "&": ops.AND, "|": ops.OR, "^": ops.XOR, "<<": ops.SHL}

@@ -5,12 +5,13 @@ from __future__ import annotations
 from .. import tree
 from ..ctype import INT, LONG, VOID
 from ..ir import ops
+from ..ir.builder import Join
 from ..ir.graph import order_blocks
 from ..ir.model import Block, Function, Signature, Value
 from ..ir.ops import CONST, I64, Type
 from .calls import arrived, bind_parameter, passed_by_value
 from .conditions import branch_on, truth
-from .context import Join, Lowering, lowers
+from .context import Lowering, lowers
 from .places import POINTER_ACCESS, copy, initialize, local_address, local_slot, snapshot
 from .plan import calls_setjmp
 from .shapes import access_of
@@ -153,7 +154,7 @@ def _loop(cx: Lowering, node: tree.Loop) -> None:
         cx.resume(done)
         return
     if condition is not None and node.tests_first:
-        if cx.optimize and _is_small(condition):
+        if cx.optimize and (nodes := tree.plain_nodes(condition)) and len(nodes) <= _LARGEST_REPEATED_TEST:
             branch_on(cx, condition, body, done)
         else:
             test = Block()
@@ -173,24 +174,6 @@ def _loop(cx: Lowering, node: tree.Loop) -> None:
         branch_on(cx, condition, body, done)
     cx.loop_depth -= 1
     cx.resume(done)
-
-
-def _is_small(expression: tree.Expr) -> bool:
-    nodes = [expression]
-    for node in nodes:
-        if isinstance(node, tree.OneOperand | tree.Member):
-            nodes.append(node.operand)
-        elif isinstance(node, tree.TwoOperands):
-            nodes += node.left, node.right
-        elif isinstance(node, tree.PointerAdd):
-            nodes += node.pointer, node.index
-        elif isinstance(node, tree.Update):
-            nodes += node.target, node.operand
-        elif not isinstance(node, tree.IntConst | tree.FloatConst | tree.LocalRef | tree.GlobalRef):
-            return False
-        if len(nodes) > _LARGEST_REPEATED_TEST:
-            return False
-    return True
 
 
 @lowers(tree.Switch)
@@ -270,6 +253,8 @@ def _dispatch(cx: Lowering, source: tree.Function) -> None:
         cx.function.labels.append(landing.label)
     if cx.dispatch is not None:
         cx.pos = 0
+        # A label inside an expression that never runs was never placed.
+        landings = {label: landing for label, landing in landings.items() if label in cx.frame.undo_at_label}
         cx.end(ops.DISPATCH, [cx.meet(cx.dispatch, I64)], list(landings.values()))
         for label, landing in landings.items():
             cx.resume(landing)

@@ -11,6 +11,12 @@ from .plan import Plan
 from .shapes import Shapes
 
 
+def local_label(function_number: int, index: int, kind: str) -> Symbol:
+    symbol = Symbol(f".L{function_number}_{kind}{index}")
+    symbol.external, symbol.defined = False, True
+    return symbol
+
+
 class Unit:
     def __init__(self, tree: TranslationUnit, options: Options, reporter: Reporter) -> None:
         self.tree = tree
@@ -49,8 +55,7 @@ class Unit:
             owner = label.function
             assert owner.function is not None
             for index, sibling in enumerate(dict.fromkeys(owner.function.addressed_labels)):
-                named = self._symbols[sibling] = Symbol(f".L{self.numbers[owner]}_label{index}")
-                named.external, named.defined = False, True
+                self._symbols[sibling] = local_label(self.numbers[owner], index, "label")
             symbol = self._symbols[label]
         return symbol
 

@@ -14,7 +14,7 @@ from ..ir.builder import Builder
 from ..ir.fold import RULES
 from ..ir.graph import find_dominators, keep_only_successor, order_blocks, remove_predecessor
 from ..ir.model import Block, Function, Value
-from ..ir.ops import BRANCH, CONST, EQ, GLOBAL, INVERSE, LOAD, NE, SLOT, STORE, SWITCH
+from ..ir.ops import BRANCH, CONST, EQ, GLOBAL, INVERSE, IS_CONSTANT, LOAD, NE, SLOT, STORE, SWITCH
 from .aliases import may_overlap
 
 # The latest load or store of each (address, offset, size) that is known to be still valid.
@@ -79,6 +79,8 @@ class _Simplifier(Builder):
 
     def append(self, value: Value) -> Value:
         op, block = value.op, self.block
+        if op is IS_CONSTANT:
+            return self.const(value.type, 0)
         if op.pure:
             key = (op, value.type, value.aux, *value.args)
             earlier = self.numbered.get(key)

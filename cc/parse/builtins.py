@@ -18,6 +18,7 @@ from ..ctype import (
     UNSIGNED_LONG,
     VOID_POINTER,
     VOID_TYPE,
+    VOLATILE,
     CType,
     alike,
     complex_of,
@@ -28,7 +29,7 @@ from ..ctype import (
     quote,
     without_qualifiers,
 )
-from ..tree import Assign, Builtin, Cast, Complement, Deref, Expr, FloatConst, GlobalRef, IntConst
+from ..tree import Assign, Builtin, Cast, Complement, Deref, Expr, FloatConst, GlobalRef, IntConst, Update, plain_nodes
 from . import atomics, calls, declarators, expressions, library, literals, operators
 from .constants import integer_value
 from .conversions import assigned, convert, incomplete, is_string, value_of
@@ -154,7 +155,15 @@ def _va_arg(p: Parser, pos: int) -> Expr:
 
 def _constant_p(p: Parser, pos: int) -> Expr:
     operand = expressions.unevaluated(p, expressions.ASSIGNMENT)
-    return IntConst(INT, pos, int(is_string(operand) or folded(p, operand) is not None))
+    if is_string(operand) or folded(p, operand) is not None:
+        return IntConst(INT, pos, 1)
+    # Inlining and propagation may yet make a constant of arithmetic on local variables.
+    nodes = plain_nodes(operand) if p.options.optimize and operand.type.kind <= FLOAT else None
+    symbols = [node.symbol for node in nodes or () if isinstance(node, GlobalRef)]
+    if nodes is None or any(isinstance(node, Assign | Update) or node.type.qualifiers & VOLATILE for node in nodes):
+        return IntConst(INT, pos, 0)
+    p.references += symbols
+    return Builtin(INT, pos, "constant_p", [operand])
 
 
 def _classify_type(p: Parser, pos: int) -> Expr:

@@ -206,6 +206,8 @@ class Evaluator:
         return _negated(value, type) if isinstance(node, Negate) else wrap(~value, type)
 
     def _builtin(self, node: Builtin) -> Value:
+        if node.name == "constant_p":  # where a constant is required, it cannot wait for the optimizer
+            return 0
         if node.name == "complex":
             return self.number(node.arguments[0]), self.number(node.arguments[1])
         if node.name not in ("expect", "fabs", "bit_cast", "clz", "ctz", "popcount", "bswap"):

@@ -341,7 +341,7 @@ class Walk:
                 self.flow.state = 0
 
     def builtin(self, node: Builtin) -> None:
-        for argument in node.arguments:
+        for argument in node.arguments if node.name != "constant_p" else ():
             self.visit(argument)
         if node.name in ("trap", "unreachable"):
             self.exits += 1

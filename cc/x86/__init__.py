@@ -8,6 +8,7 @@ from ..options import Options
 from ..source import Reporter
 from . import calls, floating, integers, memory  # noqa: F401  (these fill the table of `select`)
 from .allocate import allocate_registers
+from .directives import print_data
 from .division import expand_divisions
 from .layout import lay_out_blocks
 from .printer import Printer
@@ -24,4 +25,5 @@ def compile_function(function: Function, number: int, options: Options, reporter
     blocks = lay_out_blocks(function)
     frame = Selector(function, number, options, reporter).select(blocks)
     allocation = allocate_registers(list(blocks.values()), frame)
-    return Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))
+    text = Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))
+    return text + "".join(print_data(data, options.position_independent) for data in function.data)

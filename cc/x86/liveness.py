@@ -56,12 +56,12 @@ class Liveness:
                             self.copies.append((frequency, dest, source))
             elif type(instruction) is Modify:
                 dest = instruction.dest
-                for source in (instruction.right, instruction.left) if instruction.swapped else (instruction.left,):
-                    if type(source) is Register and source is not dest:
-                        dest.hints.append(source)
-                        source.hints.append(dest)
-                        if latest[source][0] > last_call and not source.is_placed:
-                            self.ties.append((dest, source))
+                for operand in (instruction.right, instruction.left) if instruction.swapped else (instruction.left,):
+                    if type(operand) is Register and operand is not dest:
+                        dest.hints.append(operand)
+                        operand.hints.append(dest)
+                        if latest[operand][0] > last_call and not operand.is_placed:
+                            self.ties.append((dest, operand))
             elif type(instruction) is Call:
                 self.calls.append((position, block, instruction))
                 last_call = position
