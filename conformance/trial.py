@@ -65,8 +65,14 @@ def with_gcc(arguments: list[str], seconds: float) -> Trial:
 
 def _run(program: Path, seconds: float) -> Trial:
     try:
+        # The limit also ends a program that outlives an interrupted check.
         done = subprocess.run(
-            [program], cwd=program.parent, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds, check=False
+            ["prlimit", f"--cpu={int(seconds) + 1}", program],
+            cwd=program.parent,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
+            check=False,
         )
     except subprocess.TimeoutExpired:
         return Trial(WRONG, "did not end")
