@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from .assembler import assembler_table
 from .chart import chart
 from .growth import DIMENSIONS, growth_table
 from .measure import ROOT, TCC_PY, WORK, Failure, measure, say
@@ -17,7 +18,7 @@ from .programs import Comparison
 from .startup import startup_table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS
 
-PARTS = ("build", "run", "startup", "growth")
+PARTS = ("build", "run", "startup", "growth", "assembler")
 GROUPS = {"real": REAL_PROGRAMS, "kernels": KERNELS}
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -39,6 +40,7 @@ def main() -> int:
         "run": comparison.run_table,
         "startup": lambda: startup_table(arguments.repeat),
         "growth": lambda: growth_table(chosen(DIMENSIONS), arguments.repeat),
+        "assembler": lambda: assembler_table(arguments.repeat),
     }
     tables = {}
     for part in sorted(set(parts), key=PARTS.index):

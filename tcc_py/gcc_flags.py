@@ -69,31 +69,10 @@ _REFUSED = {
     "-C -MG -imacros -dD -dN -dI -dU -H -undef -specs --sysroot -framework -###": "",
 }
 # Exceptions to the above, and all else that cannot change what a correct program does.
-_HARMLESS = frozenset(
-    [
-        "-pipe",
-        "-m64",
-        "-static",
-        "-static-pie",
-        "-static-libgcc",
-        "-shared-libgcc",
-        "-pie",
-        "-no-pie",
-        "-nopie",
-        "-rdynamic",
-        "-nostartfiles",
-        "-fexec-charset=UTF-8",
-        "-fexec-charset=utf-8",
-        "-finput-charset=UTF-8",
-        "-finput-charset=utf-8",
-        "-mno-sse3",
-        "-mno-sse4",
-        "-mno-sse4.1",
-        "-mno-sse4.2",
-        "-Qunused-arguments",
-        "-no-canonical-prefixes",
-        "-pass-exit-codes",
-    ]
+_HARMLESS = (
+    "-pipe -m64 -static -static-pie -static-libgcc -shared-libgcc -pie -no-pie -nopie -rdynamic -nostartfiles "
+    "-fexec-charset=UTF-8 -fexec-charset=utf-8 -finput-charset=UTF-8 -finput-charset=utf-8 -mno-sse3 -mno-sse4 "
+    "-mno-sse4.1 -mno-sse4.2 -Qunused-arguments -no-canonical-prefixes -pass-exit-codes"
 )
 _HARMLESS_FEATURES = (
     "plt align- asm asynchronous-unwind-tables unwind-tables cf-protection stack-protector "
@@ -157,7 +136,7 @@ class CommandLine:
             if word == "-" or not word.startswith("-"):
                 self.inputs.append(word)
                 self.request.add_input(word, self._language)
-            elif word not in _HARMLESS and not self._read_switch(word):
+            elif word not in _HARMLESS.split() and not self._read_switch(word):
                 _check_supported(word)
                 if not self._read_flag_with_value(word, words):
                     self._read_family(word)

@@ -78,7 +78,8 @@ def test_ld_takes_the_command_line_of_a_compiler_that_expects_glibc(folder):
     libraries, gcc = "/usr/lib/x86_64-linux-gnu", "/usr/lib/gcc/x86_64-linux-gnu/12"
     link = (
         f"ld -o a -m elf_x86_64 {libraries}/crt1.o {libraries}/crti.o {gcc}/crtbegin.o -L{gcc} -L{libraries} -L/lib "
-        f"-dynamic-linker /lib64/ld-linux-x86-64.so.2 a.o -lc -lgcc --as-needed -lgcc_s {gcc}/crtend.o {libraries}/crtn.o"
+        f"-dynamic-linker /lib64/ld-linux-x86-64.so.2 a.o -lc -lgcc --as-needed -lgcc_s "
+        f"{gcc}/crtend.o {libraries}/crtn.o"
     )
     done = shell(f"cc -c a.c; {link}; ./a", "--emulate")
     assert (done.stdout, done.stderr) == ("linked\n", "")
