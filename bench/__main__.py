@@ -12,13 +12,14 @@ from pathlib import Path
 
 from .assembler import assembler_table
 from .chart import chart
+from .emulation import emulation_tables
 from .growth import DIMENSIONS, growth_table
 from .measure import ROOT, TCC_PY, WORK, Failure, measure, say
 from .programs import Comparison
 from .startup import startup_table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS
 
-PARTS = ("build", "run", "startup", "growth", "assembler")
+PARTS = ("build", "run", "startup", "growth", "assembler", "emulation")
 GROUPS = {"real": REAL_PROGRAMS, "kernels": KERNELS}
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -41,6 +42,7 @@ def main() -> int:
         "startup": lambda: startup_table(arguments.repeat),
         "growth": lambda: growth_table(chosen(DIMENSIONS), arguments.repeat),
         "assembler": lambda: assembler_table(arguments.repeat),
+        "emulation": lambda: emulation_tables(chosen(REAL_PROGRAMS), arguments.repeat),
     }
     tables = {}
     for part in sorted(set(parts), key=PARTS.index):

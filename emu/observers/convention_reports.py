@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tcc_py.diagnostics import Diagnostic, Location
 
 from ..linux import reports
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 Note = str | tuple[Instruction, str]
 _MOST_CALLERS = 64
+_STATEMENT = re.compile(r"(?:\s*[\w.$]+:)*\s*([^#]*)")  # between the labels and the comment
 
 
 class Mistake:
@@ -57,9 +60,9 @@ class Scene:
         if instruction.line is None:
             return None
         text = self.code.source_line(instruction.line)
-        statement = text.partition("#")[0].rstrip() or text
-        indent = len(statement) - len(statement.lstrip())
-        return Location(*instruction.line, indent + 1 if text else 0, len(statement) - indent, text)
+        statement = _STATEMENT.match(text)
+        assert statement
+        return Location(*instruction.line, statement.start(1) + 1 if text else 0, len(statement[1].rstrip()), text)
 
     def _stack(self) -> list[reports.Frame]:
         """The frames know their callers, even when the stack is spoilt. Compiled callers are read off the stack."""
@@ -191,7 +194,7 @@ def return_address(scene: Scene) -> Mistake:
         f", the text {values.quote(data)}" if len(data) > 3 and data.isascii() and data.decode().isprintable() else ""
     )
     notes: list[Note] = [f"it was {scene.word(frame.return_address)}, and is now {scene.word(value)}{text}"]
-    stores = [each for each in frame.overwriter.instructions if each.store and each.flow != CALL]
+    stores = [each for each in frame.overwriter.instructions if each.store and each.store is each.memory]
     calls = [each for each in scene.ran if each.end == frame.overwriter.address and each.flow == CALL]
     fix = "check the size of each buffer on the stack; locals lie at negative offsets from rbp"
     if stores:

@@ -28,6 +28,7 @@ _KEEPS_FIRST_OPERAND = re.compile(
     r"cmp(s[bwdq]|)|test|bt|push.*|call|j.*|i?div|mul|nop|prefetch.*|cl(flush.*|wb)|ldmxcsr|u?comis.|ptest|scas.|out.*"
     r"|pcmp.str.|f(?!n?st|ist|bstp|n?save|xsave).*"
 )
+_USE_ACCUMULATOR = "div", "idiv", "mul", "imul", "cmpxchg"
 _STORE_SIZES = {"fxsave": 512, "fxsave64": 512, "fnsave": 108, "fnstenv": 28, "fnstsw": 2}  # capstone has these wrong
 _STRING_OPERATION = re.compile(r"(movs|stos|lods|scas|cmps)[bwdq]")
 _NUMBER = re.compile(r"-?0x[0-9a-f]+")
@@ -84,6 +85,7 @@ class Instruction:
         self.target: int | None = None  # of a direct call or jump
         self.source = ""  # the last operand, if it is a register
         self.destination = ""  # the register that it names and writes
+        self.narrow: dict[int, str] = {}  # by index: other registers of which it writes 32 bits, as `div` does
         self.memory: Operand | None = None
         self.store: Operand | None = None  # the stack's top, for a push or call
         self.repeats = False  # has a `rep` prefix
@@ -165,6 +167,10 @@ def _add_effects(instruction: Instruction, details: capstone.CsInsn) -> None:
     is_string = bool(_STRING_OPERATION.fullmatch(mnemonic)) and "xmm" not in details.op_str
     instruction.repeats = is_string and any(prefix.startswith("rep") for prefix in prefixes)
     instruction.source = registers[-1] if operands else ""
+    if mnemonic in ("cdq", "cwde", "cpuid", "rdtsc") or (mnemonic in _USE_ACCUMULATOR and operands[0].size == 4):
+        instruction.narrow = {RAX: "eax", RCX: "ecx", RDX: "edx", RBX: "ebx"}
+    elif mnemonic in ("xchg", "xadd") and operands[0].size == 4:
+        instruction.narrow = {PARTS[name][0]: name for name in registers if name}
     if mnemonic.startswith("push") or mnemonic in ("call", "enter"):
         size = 2 if mnemonic == "pushf" or (operands and operands[0].size == 2 and mnemonic == "push") else 8
         instruction.store = Operand(RSP, -size, size)

@@ -161,11 +161,9 @@ class TextFormat:
             address, data = step.store
             effects.append(f"[{self._address(address)}]={self._data(data, instruction)}")
         if before[:RIP] != after[:RIP]:
-            effects += [
-                f"{NAMES[index]}={self._word(after[index], 8)}"
-                for index in _GENERAL
-                if before[index] != after[index] and index != named
-            ]
+            for index in [index for index in _GENERAL if before[index] != after[index] and index != named]:
+                narrow = instruction.narrow.get(index)
+                effects.append(f"{narrow or NAMES[index]}={self._word(after[index], 4 if narrow else 8)}")
         if changed := (before[RFLAGS] ^ after[RFLAGS]) & _ALL_SHOWN_FLAGS:
             key = changed << 16 | after[RFLAGS] & changed
             if key not in self._flag_words:

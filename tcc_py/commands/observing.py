@@ -81,6 +81,8 @@ class Observation:
         self._findings: list[Finding] = []
         self._profiler: Profiler | None = None
         self._output: _Output | None = None
+        if flags.trace_file:
+            self._claim(flags.trace_file, "--trace-file")
         self._report = _ReportFile(self._claim(flags.report, "--report")) if flags.report else None
 
     def _claim(self, path: str, flag: str) -> str:
@@ -123,7 +125,7 @@ class Observation:
         if flags.trace_format == "json" and (flags.strace or flags.profile):
             raise UsageError("--strace and --profile write text, which cannot go into a JSON trace")
         if traces or flags.strace or flags.profile:
-            self._output = output = _Output(flags.trace_file and self._claim(flags.trace_file, "--trace-file"))
+            self._output = output = _Output(flags.trace_file)
             if traces:
                 observers.append(self._tracer(output))
             if flags.strace:
