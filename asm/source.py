@@ -8,11 +8,17 @@ from __future__ import annotations
 import re
 from bisect import bisect_right, insort
 from functools import cache
+from itertools import chain
 
 from tcc_py.diagnostics import Location
 
 from .errors import AsmError
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+BATCH_CHARACTERS = 1 << 15
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 CHARACTER = r"'(?:\\(?:[0-7]{1,3}|x[0-9a-fA-F]+|.)|[^\\])'?"
 
@@ -22,21 +28,31 @@ pattern = cache(re.compile)
 
 class Source:
     def __init__(self) -> None:
-        self.texts: list[str] = []
+        self.line_count = 0
+        self._texts: list[str] = []
+        self._undivided: list[str] = []  # the files whose lines are not in `_texts` yet
         self.spans: list[tuple[int, str, int]] = []  # from this place on, lines are this file's, from this number on
 
     def add_file(self, path: str, text: str) -> enumerate[str]:
         if "\r" in text:
             text = text.replace("\r\n", "\n")
-        first, lines = len(self.texts), text.split("\n")
-        self.texts += lines
+        first = self.line_count
+        self.line_count += text.count("\n") + 1
+        self._undivided.append(text)
         self.spans.append((first, path, 1))
-        return enumerate(lines, first)
+        return enumerate(chain.from_iterable(_lines_in_batches(text)), first)
+
+    @property
+    def texts(self) -> list[str]:
+        """Every line, by place. Only a message needs them."""
+        while self._undivided:
+            self._texts += self._undivided.pop(0).split("\n")
+        return self._texts
 
     def follow_line_marker(self, place: int, comment: str) -> None:
         """Takes note of the preprocessor's `# 12 "file"`, which numbers the line after it."""
         marker = pattern(rf"#\s*(?:line\s+)?([0-9]{{1,9}})\s+({STRING})").match(comment)
-        if marker and place + 1 < len(self.texts):
+        if marker and place + 1 < self.line_count:
             insort(self.spans, (place + 1, string_text(marker[2]), int(marker[1])))
 
     def file_and_line(self, place: int) -> tuple[str, int]:
@@ -52,6 +68,15 @@ class Source:
         as_word = re.search(rf"(?<![\w.]){re.escape(culprit[:200])}(?![\w.])", text)
         column = as_word.start() if as_word else text.find(culprit)
         return Location(path, line, column + 1, max(len(culprit), 1), text)
+
+
+def _lines_in_batches(text: str) -> Iterator[list[str]]:
+    """A batch stays in the processor's cache while it is read, and millions of lines never exist at once."""
+    start = 0
+    while (end := text.find("\n", start + BATCH_CHARACTERS)) >= 0:
+        yield text[start:end].split("\n")
+        start = end + 1
+    yield text[start:].split("\n")
 
 
 def split_statements(line: str) -> tuple[list[str], str]:

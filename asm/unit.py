@@ -151,6 +151,8 @@ class Unit:
 def uleb128(value: int) -> bytes:
     if 0 <= value < 0x80:
         return value.to_bytes()
+    if 0 < value < 0x4000:
+        return (value << 1 & 0x7F00 | value & 0x7F | 0x80).to_bytes(2, "little")
     encoded = bytearray()
     value &= (1 << 64) - 1
     while value > 0x7F:

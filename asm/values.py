@@ -37,10 +37,6 @@ class Evaluator:
         if isinstance(value, int):
             return "", "", value, ""
         symbol, left, right = value
-        if symbol == "-" and isinstance(left, str) and isinstance(right, str):
-            home = self.homes.get(left)
-            if home and home.laid_out and right in home.labels:  # as most of what a debugging section holds is
-                return "", "", home.labels[left] - home.labels[right], ""
         plus, minus, number, modifier = self.evaluate(left)
         if symbol == "@":
             return plus, minus, number, str(right)
@@ -76,6 +72,16 @@ class Evaluator:
         return known
 
     def number(self, value: Value) -> int:
+        # Debugging sections hold little else than these two: a view's number, and a distance in finished code.
+        if isinstance(value, str):
+            if value in self.equates and isinstance(known := self.equates[value][0], int):
+                return known
+        elif isinstance(value, tuple) and value[0] == "-":
+            _, end, start = value
+            if isinstance(end, str) and isinstance(start, str):
+                home = self.homes.get(end)
+                if home and home.laid_out and start in home.labels:
+                    return home.labels[end] - home.labels[start]
         plus, minus, number, _ = self.evaluate(value)
         if plus or minus:
             raise self.not_a_number(plus if plus and plus not in self.homes else minus or plus, "a number is needed")
