@@ -282,11 +282,12 @@ def _converted(node: Expr, value: Value, source: CType, target: CType) -> Value:
     real, imaginary = _parts(node, value)
     source = source.base if source.kind == COMPLEX else source
     if target.kind == COMPLEX:
-        return _converted_number(real, source, target.base), _converted_number(imaginary, source, target.base)
-    return _converted_number(real, source, target)
+        return converted_number(real, source, target.base), converted_number(imaginary, source, target.base)
+    return converted_number(real, source, target)
 
 
-def _converted_number(value: int, source: CType, target: CType) -> int:
+def converted_number(value: int, source: CType, target: CType) -> int:
+    """Between real types other than `_Bool`."""
     if source.kind != FLOAT:
         return floats.from_int(target.size, value) if target.kind == FLOAT else wrap(value, target)
     if target.kind == FLOAT:

@@ -47,6 +47,7 @@ from ..tree import (
     LocalRef,
     Member,
 )
+from .constants import converted_number
 from .state import Abandon, Parser
 
 
@@ -114,9 +115,11 @@ def convert(node: Expr, target: CType) -> Expr:
                 value = 1 if kind == BOOL else wrap(value, target)
             return IntConst(target, node.pos, value)
         if kind == FLOAT:
-            return FloatConst(target, node.pos, floats.from_int(target.size, value))
-    elif kind == FLOAT and type(node) is FloatConst:
-        return FloatConst(target, node.pos, floats.convert(source.size, target.size, node.bits))
+            return FloatConst(target, node.pos, converted_number(value, source, target))
+    elif type(node) is FloatConst and kind in (FLOAT, INTEGER):
+        return (FloatConst if kind == FLOAT else IntConst)(
+            target, node.pos, converted_number(node.bits, source, target)
+        )
     return truncated(Cast(target, node.pos, node)) if target.precision else Cast(target, node.pos, node)
 
 
@@ -167,6 +170,12 @@ def assigned(p: Parser, node: Expr, target: CType, action: str | tuple[Expr, int
         result = convert(node, target)
         if type(result) is IntConst and type(node) is IntConst and result.value != node.value:
             _check_fit(p, node, result)
+        elif (
+            type(node) is FloatConst
+            and type(result) is IntConst
+            and floats.to_int(source.size, node.bits) != result.value
+        ):
+            p.warn("overflow", node.pos, f"this number does not fit in {quote(target)}, and becomes {result.value}")
         return result
     if target.kind == POINTER:
         if source.kind == POINTER:
@@ -281,7 +290,7 @@ def cast(p: Parser, pos: int, target: CType, node: Expr) -> Expr:
         if source.unqualified is target.unqualified:
             return IntConst(target, pos, node.value)
         return convert(node, target)
-    return convert(node, target) if kind == FLOAT and type(node) is FloatConst else Cast(target, pos, node)
+    return convert(node, target) if type(node) is FloatConst else Cast(target, pos, node)
 
 
 def _cast_aggregate(p: Parser, pos: int, target: CType, node: Expr) -> Expr:

@@ -19,6 +19,8 @@ int warnings(int i, unsigned u, long *wide, const int *fixed, size n, unsigned c
     i = sizeof(int) > 4 ? 1 << 40 : 0;
     byte = 256; // warning: 256 does not fit in 'unsigned char', and becomes 0
     byte = -1;
+    i = 2.5;
+    i = 1e10; // warning: does not fit in 'int', and becomes 2147483647
     i = i < n; // warning: 'int' and 'size' (aka 'unsigned long') [-Wsign-compare]
     i = byte < n || (i & 7) < u || u > 0;
     i = wide == fixed; // warning: distinct pointer types
