@@ -32,6 +32,12 @@
 #define __USE_ISOC99 1
 #endif
 
+#if !defined __STRICT_ANSI__ || __STDC_VERSION__ >= 201112L || defined _GNU_SOURCE
+#define __USE_ISOC11 1
+#endif
+
+#define __WORDSIZE 64
+
 /* Compilers built with this toolchain read these headers too, and few of them know attributes. */
 #ifdef __GNUC__
 #define __ATTRIBUTE(attribute) __attribute__((attribute))

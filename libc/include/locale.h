@@ -2,7 +2,10 @@
 #define _LOCALE_H
 
 #include <features.h>
-#include <bits/size.h>
+
+#ifndef NULL
+#define NULL ((void *)0)
+#endif
 
 struct lconv {
     char *decimal_point, *thousands_sep, *grouping, *int_curr_symbol, *currency_symbol;

@@ -15,4 +15,19 @@ int sched_yield(void);
 int sched_get_priority_min(int);
 int sched_get_priority_max(int);
 
+#ifdef __USE_GNU
+typedef struct { unsigned long __bits[16]; } cpu_set_t;
+
+#define CPU_SETSIZE 1024
+#define CPU_ZERO(set) ((void)(*(set) = (cpu_set_t){{0}}))
+#define CPU_SET(cpu, set) ((void)((set)->__bits[(cpu) / 64] |= 1UL << (cpu) % 64))
+#define CPU_CLR(cpu, set) ((void)((set)->__bits[(cpu) / 64] &= ~(1UL << (cpu) % 64)))
+#define CPU_ISSET(cpu, set) ((int)((set)->__bits[(cpu) / 64] >> (cpu) % 64 & 1))
+#define CPU_COUNT(set) __sched_cpucount(sizeof(cpu_set_t), set)
+
+int __sched_cpucount(size_t, const cpu_set_t *);
+int sched_getaffinity(pid_t, size_t, cpu_set_t *);
+int sched_setaffinity(pid_t, size_t, const cpu_set_t *);
+#endif
+
 #endif

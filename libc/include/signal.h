@@ -157,11 +157,8 @@ struct sigevent {
 #define CLD_CONTINUED 6
 
 int kill(pid_t, int);
-int killpg(pid_t, int);
 int sigqueue(pid_t, int, union sigval);
 int sigaction(int, const struct sigaction *, struct sigaction *);
-int sigaltstack(const stack_t *, stack_t *);
-int siginterrupt(int, int);
 int sigemptyset(sigset_t *);
 int sigfillset(sigset_t *);
 int sigaddset(sigset_t *, int);
@@ -176,6 +173,12 @@ int sigtimedwait(const sigset_t *, siginfo_t *, const struct timespec *);
 int pthread_sigmask(int, const sigset_t *, sigset_t *);
 int pthread_kill(pthread_t, int);
 void psignal(int, const char *);
+#endif
+
+#ifdef __USE_XSI
+int killpg(pid_t, int);
+int sigaltstack(const stack_t *, stack_t *);
+int siginterrupt(int, int);
 #endif
 
 #ifdef __USE_MISC

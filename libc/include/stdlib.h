@@ -8,6 +8,7 @@ typedef int wchar_t;
 typedef struct { int quot, rem; } div_t;
 typedef struct { long quot, rem; } ldiv_t;
 typedef struct { long long quot, rem; } lldiv_t;
+typedef int (*__compar_fn_t)(const void *, const void *);
 
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
@@ -32,15 +33,12 @@ void srand(unsigned);
 void *malloc(size_t);
 void *calloc(size_t, size_t);
 void *realloc(void *, size_t);
-void *aligned_alloc(size_t, size_t);
 void free(void *);
 
 void abort(void) __NORETURN;
 void exit(int) __NORETURN;
 void _Exit(int) __NORETURN;
-void quick_exit(int) __NORETURN;
 int atexit(void (*)(void));
-int at_quick_exit(void (*)(void));
 char *getenv(const char *);
 int system(const char *);
 
@@ -60,6 +58,12 @@ int mbtowc(wchar_t *, const char *, size_t);
 int wctomb(char *, wchar_t);
 size_t mbstowcs(wchar_t *, const char *, size_t);
 size_t wcstombs(char *, const wchar_t *, size_t);
+
+#ifdef __USE_ISOC11
+void *aligned_alloc(size_t, size_t);
+void quick_exit(int) __NORETURN;
+int at_quick_exit(void (*)(void));
+#endif
 
 #ifdef __USE_POSIX
 #include <bits/wait.h>

@@ -29,9 +29,12 @@ char *strtok(char *, const char *);
 char *strerror(int);
 
 #if defined __USE_XOPEN2K8 || defined __USE_XSI || __STDC_VERSION__ > 201710L
-void *memccpy(void *, const void *, int, size_t);
 char *strdup(const char *);
 char *strndup(const char *, size_t);
+#endif
+
+#if defined __USE_XSI || __STDC_VERSION__ > 201710L
+void *memccpy(void *, const void *, int, size_t);
 #endif
 
 #ifdef __USE_POSIX

@@ -18,7 +18,6 @@ struct tm {
 
 clock_t clock(void);
 time_t time(time_t *);
-int timespec_get(struct timespec *, int);
 double difftime(time_t, time_t);
 time_t mktime(struct tm *);
 struct tm *gmtime(const time_t *);
@@ -26,6 +25,10 @@ struct tm *localtime(const time_t *);
 char *asctime(const struct tm *);
 char *ctime(const time_t *);
 size_t strftime(char *, size_t, const char *, const struct tm *);
+
+#ifdef __USE_ISOC11
+int timespec_get(struct timespec *, int);
+#endif
 
 #if defined __USE_POSIX || __STDC_VERSION__ > 201710L
 struct tm *gmtime_r(const time_t *, struct tm *);

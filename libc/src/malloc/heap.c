@@ -266,6 +266,6 @@ bool __heap_owns(struct chunk *chunk)
     if (address % 16 != HEAD_BYTES || size < SMALLEST_CHUNK || chunk->head & IS_FREE)
         return false;
     if (chunk->head & IS_MAPPED)
-        return (address - offset_in_mapping(chunk)) % PAGE_BYTES == 0 && (address + size + HEAD_BYTES) % PAGE_BYTES == 0;
+        return ((address - offset_in_mapping(chunk)) | (address + size + HEAD_BYTES)) % PAGE_BYTES == 0;
     return (char *)chunk >= lowest && (char *)chunk < highest && size < (size_t)highest - address;
 }

@@ -141,7 +141,10 @@ const char *inet_ntop(int family, const void *address, char *result, socklen_t s
         errno = EAFNOSUPPORT;
         return NULL;
     }
-    family == AF_INET ? print_ipv4(text, address) : print_ipv6(text, address);
+    if (family == AF_INET)
+        print_ipv4(text, address);
+    else
+        print_ipv6(text, address);
     if (strlen(text) < size)
         return strcpy(result, text);
     errno = ENOSPC;

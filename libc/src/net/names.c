@@ -40,12 +40,18 @@ static char *next_value(FILE *file, const char *name, int value_at, char line[st
     return NULL;
 }
 
+static bool has_protocol(const char *port, const char *protocol)
+{
+    const char *slash = strchr(port, '/');
+    return slash && strcmp(slash + 1, protocol) == 0;
+}
+
 /* The port in network byte order, or -1. */
 static int find_service(const char *name, const char *protocol)
 {
     char line[BUFSIZ], *value;
     FILE *file = fopen("/etc/services", "re");
-    while ((value = next_value(file, name, 1, line)) && protocol && strcmp(strchrnul(value, '/') + 1, protocol) != 0)
+    while ((value = next_value(file, name, 1, line)) && protocol && !has_protocol(value, protocol))
         continue;
     if (file)
         fclose(file);
@@ -90,7 +96,8 @@ static int find_port(const char *service, const struct addrinfo *hints)
     unsigned long number = service ? strtoul(service, &end, 10) : 0;
     if (!*end)
         return number <= 0xffff ? htons(number) : -1;
-    return hints->ai_flags & AI_NUMERICSERV ? -1 : find_service(service, hints->ai_socktype == SOCK_DGRAM ? "udp" : "tcp");
+    const char *protocol = hints->ai_socktype == SOCK_DGRAM ? "udp" : "tcp";
+    return hints->ai_flags & AI_NUMERICSERV ? -1 : find_service(service, protocol);
 }
 
 /* Each entry is one block, with its address and name behind it. */
@@ -111,7 +118,9 @@ static struct addrinfo *new_entry(union address address, int port, int type, int
 
 int getaddrinfo(const char *host, const char *service, const struct addrinfo *given, struct addrinfo **result)
 {
-    static const struct { int type, protocol; } kinds[] = {{SOCK_STREAM, IPPROTO_TCP}, {SOCK_DGRAM, IPPROTO_UDP}, {SOCK_RAW}};
+    static const struct { int type, protocol; } kinds[] = {
+        {SOCK_STREAM, IPPROTO_TCP}, {SOCK_DGRAM, IPPROTO_UDP}, {SOCK_RAW}
+    };
     struct addrinfo hints = given ? *given : (struct addrinfo){0}, **last = result;
     if (hints.ai_family != AF_UNSPEC && hints.ai_family != AF_INET && hints.ai_family != AF_INET6)
         return EAI_FAMILY;
@@ -126,7 +135,8 @@ int getaddrinfo(const char *host, const char *service, const struct addrinfo *gi
     for (int i = 0; i < addresses.count; i++) {
         for (size_t k = 0; k < COUNT_OF(kinds); k++) {
             int type = kinds[k].type, protocol = kinds[k].protocol ? kinds[k].protocol : hints.ai_protocol;
-            if ((hints.ai_socktype && hints.ai_socktype != type) || (hints.ai_protocol && hints.ai_protocol != protocol))
+            if ((hints.ai_socktype && hints.ai_socktype != type) ||
+                (hints.ai_protocol && hints.ai_protocol != protocol))
                 continue;
             const char *name = last == result && hints.ai_flags & AI_CANONNAME ? host : NULL;
             if (!(*last = new_entry(addresses.found[i], port, type, protocol, name))) {
@@ -177,7 +187,8 @@ int getnameinfo(const struct sockaddr *given, socklen_t length, char *host, sock
     const void *bytes = is_ipv4 ? (const void *)&address->ipv4.sin_addr : &address->ipv6.sin6_addr;
     if (host && host_size && !inet_ntop(given->sa_family, bytes, host, host_size))
         return EAI_OVERFLOW;
-    if (service && service_size && snprintf(service, service_size, "%d", ntohs(address->ipv4.sin_port)) >= (long)service_size)
+    int port = ntohs(address->ipv4.sin_port);
+    if (service && service_size && snprintf(service, service_size, "%d", port) >= (long)service_size)
         return EAI_OVERFLOW;
     return 0;
 }

@@ -61,6 +61,25 @@ char *strchr(const char *text, int character)
 
 ALIAS(strchr, index);
 
+void *memrchr(const void *data, int byte, size_t length)
+{
+    const char *bytes = data;
+    while (length--)
+        if (bytes[length] == (char)byte)
+            return (void *)(bytes + length);
+    return NULL;
+}
+
+int strncmp(const char *left, const char *right, size_t limit)
+{
+    for (size_t i = 0; i < limit; i++) {
+        int a = (unsigned char)left[i], b = (unsigned char)right[i];
+        if (a != b || !a)
+            return a - b;
+    }
+    return 0;
+}
+
 int strcmp(const char *a, const char *b)
 {
     return strncmp(a, b, -1);

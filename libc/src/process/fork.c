@@ -21,9 +21,11 @@ int pthread_atfork(void (*prepare)(void), void (*parent)(void), void (*child)(vo
     struct fork_handlers *handlers = malloc(sizeof *handlers);
     if (!handlers)
         return ENOMEM;
+    static int handlers_lock;
+    lock(&handlers_lock);
     *handlers = (struct fork_handlers){prepare, parent, child, latest};
-    while (!__atomic_compare_exchange_n(&latest, &handlers->earlier, handlers, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-        continue;
+    latest = handlers;
+    unlock(&handlers_lock);
     return 0;
 }
 

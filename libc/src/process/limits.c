@@ -1,5 +1,5 @@
 /* sysconf and its kin. */
-#include "internal/syscall.h"
+#include "internal/libc.h"
 #include <errno.h>
 #include <limits.h>
 #include <paths.h>
@@ -7,26 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
-
-struct system_information {
-    unsigned long uptime, loads[3], total_memory, free_memory, unused[10];
-};
 
 static long soft_limit(int resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) < 0 ? -1 : (long)limit.rlim_cur;
-}
-
-static long count_processors(void)
-{
-    unsigned char allowed[128] = {0};
-    long count = 0;
-    sys(SYS_sched_getaffinity, 0, sizeof allowed, allowed);
-    for (size_t i = 0; i < 8 * sizeof allowed; i++)
-        count += allowed[i / 8] >> i % 8 & 1;
-    return count ? count : 1;
 }
 
 long sysconf(int name)
@@ -37,10 +24,10 @@ long sysconf(int name)
         {_SC_LINE_MAX, LINE_MAX}, {_SC_RE_DUP_MAX, RE_DUP_MAX}, {_SC_IOV_MAX, IOV_MAX}, {_SC_THREADS, _POSIX_THREADS},
         {_SC_GETGR_R_SIZE_MAX, 1024}, {_SC_GETPW_R_SIZE_MAX, 1024}, {_SC_LOGIN_NAME_MAX, LOGIN_NAME_MAX},
         {_SC_TTY_NAME_MAX, TTY_NAME_MAX}, {_SC_THREAD_KEYS_MAX, PTHREAD_KEYS_MAX}, {_SC_SYMLOOP_MAX, -1},
-        {_SC_THREAD_STACK_MIN, PTHREAD_STACK_MIN}, {_SC_MONOTONIC_CLOCK, _POSIX_MONOTONIC_CLOCK},
+        {_SC_THREAD_STACK_MIN, PTHREAD_STACK_MIN}, {_SC_MONOTONIC_CLOCK, _POSIX_VERSION},
         {_SC_HOST_NAME_MAX, HOST_NAME_MAX},
     };
-    struct system_information system;
+    struct sysinfo system;
     switch (name) {
     case _SC_OPEN_MAX:
         return soft_limit(RLIMIT_NOFILE);
@@ -48,12 +35,12 @@ long sysconf(int name)
         return soft_limit(RLIMIT_NPROC);
     case _SC_NPROCESSORS_CONF:
     case _SC_NPROCESSORS_ONLN:
-        return count_processors();
+        return get_nprocs();
     case _SC_PHYS_PAGES:
     case _SC_AVPHYS_PAGES:
-        if (sys_or_fail(SYS_sysinfo, &system) < 0)
+        if (sysinfo(&system) < 0)
             return -1;
-        return (name == _SC_PHYS_PAGES ? system.total_memory : system.free_memory) / PAGE_BYTES;
+        return (name == _SC_PHYS_PAGES ? system.totalram : system.freeram) / PAGE_BYTES;
     }
     for (size_t i = 0; i < COUNT_OF(constants); i++)
         if (constants[i].name == name)
@@ -108,8 +95,8 @@ size_t confstr(int name, char *text, size_t size)
 
 int getloadavg(double loads[], int count)
 {
-    struct system_information system;
-    if (sys_or_fail(SYS_sysinfo, &system) < 0)
+    struct sysinfo system;
+    if (sysinfo(&system) < 0)
         return -1;
     int given = 0;
     for (; given < count && given < 3; given++)

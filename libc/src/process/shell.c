@@ -13,7 +13,8 @@
 static int start_shell(pid_t *child, const char *command, posix_spawn_file_actions_t *actions,
                        posix_spawnattr_t *attributes)
 {
-    return posix_spawn(child, _PATH_BSHELL, actions, attributes, (char *[]){"sh", "-c", (char *)command, NULL}, environ);
+    char *argv[] = {"sh", "-c", (char *)command, NULL};
+    return posix_spawn(child, _PATH_BSHELL, actions, attributes, argv, environ);
 }
 
 static int wait_for(pid_t child)
@@ -82,7 +83,10 @@ FILE *popen(const char *command, const char *mode)
     int error = stream ? start_piped(stream, command, child_end, reads ? STDOUT_FILENO : STDIN_FILENO) : errno;
     close(child_end);
     if (error) {
-        stream ? fclose(stream) : close(own_end);
+        if (stream)
+            fclose(stream);
+        else
+            close(own_end);
         errno = error;
         return NULL;
     }

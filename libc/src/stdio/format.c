@@ -385,8 +385,9 @@ int __format(struct sink *sink, const char *format, va_list list, text_formatter
             return __fail(EOVERFLOW);
         enum argument_type type = type_of(&directive);
         va_list *next = find(&arguments, directive.value_argument);
+        long value = type == INT_ARGUMENT ? va_arg(*next, int) : type == LONG_ARGUMENT ? va_arg(*next, long) : 0;
         if (type <= LONG_ARGUMENT)
-            format_value(sink, &directive, type == INT_ARGUMENT ? va_arg(*next, int) : va_arg(*next, long), format_text);
+            format_value(sink, &directive, value, format_text);
         else if (type != NOTHING)
             __format_float_argument(sink, &directive.conversion, next);
         else if (directive.conversion.letter == 'm')

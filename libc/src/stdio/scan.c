@@ -262,7 +262,8 @@ static enum outcome convert(struct scanner *scanner, const struct directive *dir
     case 'p':
         return scan_pointer(scanner, destination);
     case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G': {
-        enum float_type type = bytes != sizeof(long) ? SCAN_FLOAT : directive->is_longest ? SCAN_LONG_DOUBLE : SCAN_DOUBLE;
+        enum float_type longer = directive->is_longest ? SCAN_LONG_DOUBLE : SCAN_DOUBLE;
+        enum float_type type = bytes == sizeof(long) ? longer : SCAN_FLOAT;
         return __scan_float_argument(&scanner->source, type, destination) ? MATCHED : MISMATCHED;
     }
     default:

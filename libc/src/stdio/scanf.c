@@ -16,7 +16,7 @@ static bool next_stream_window(struct scanner *scanner)
 int vfscanf(FILE *stream, const char *format, va_list arguments)
 {
     lock_stream(stream);
-    struct scanner scanner = {{stream->read_next}, stream->read_end, .next_window = next_stream_window, .input = stream};
+    struct scanner scanner = {{stream->read_next}, stream->read_end, .next_window = next_stream_window, stream};
     int result = __scan(&scanner, format, arguments);
     stream->read_next = (unsigned char *)scanner.source.next;
     unlock_stream(stream);

@@ -111,7 +111,8 @@ static int read_long(struct request *request, const char *dashes)
         return reject(request, 0, false, "unrecognized option '%s%s'\n", dashes, name);
     if (name[length]) {
         if (option->has_arg == no_argument)
-            return reject(request, option->val, false, "option '%s%s' doesn't allow an argument\n", dashes, option->name);
+            return reject(request, option->val, false, "option '%s%s' doesn't allow an argument\n", dashes,
+                          option->name);
         optarg = name + length + 1;
     } else if (option->has_arg == required_argument) {
         if (optind == request->argc)

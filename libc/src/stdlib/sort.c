@@ -13,37 +13,28 @@ struct sort {
     char *scratch;
 };
 
-/* Merges the run in the scratch space with the run that starts at `right`, into the space that starts at `out`.
- * The common element sizes choose the next element with masks, as a branch there would be mispredicted half the time. */
-#define DEFINE_MERGE(name, type) \
-    static char *name(const struct sort *sort, char *out, char *right, char *end) \
+/* Merges the runs from `left` to `middle` and from there to `end`. The comparison must be shown elements of the array
+ * itself (C17 7.22.5), so the result is gathered in the scratch space and then copied back. The next element is
+ * chosen with masks, as a branch there is often mispredicted. */
+#define DEFINE_MERGE(name, size, copy) \
+    static void name(const struct sort *sort, char *left, char *middle, char *end) \
     { \
-        char *left = sort->scratch; \
-        while (out < right && right < end) { \
-            type from_right = -(type)(sort->compare(left, right, sort->context) > 0); \
-            *(type *)out = (*(type *)right & from_right) | (*(type *)left & ~from_right); \
-            out += sizeof(type); \
-            right += from_right & sizeof(type); \
-            left += ~from_right & sizeof(type); \
+        char *start = left, *right = middle, *out = sort->scratch; \
+        for (; left < middle && right < end; out += size) { \
+            size_t from_right = -(size_t)(sort->compare(left, right, sort->context) > 0); \
+            char *from = left + ((right - left) & from_right); \
+            copy; \
+            right += from_right & size; \
+            left += ~from_right & size; \
         } \
-        return out < right ? memcpy(out, left, right - out) : out; \
+        if (left < middle) \
+            memmove(end - (middle - left), left, middle - left); \
+        memcpy(start, sort->scratch, out - sort->scratch); \
     }
 
-DEFINE_MERGE(merge_ints, unsigned)
-DEFINE_MERGE(merge_longs, unsigned long)
-
-static void merge_any(const struct sort *sort, char *out, char *right, char *end)
-{
-    size_t size = sort->size;
-    char *left = sort->scratch;
-    for (; out < right && right < end; out += size) {
-        size_t from_right = -(size_t)(sort->compare(left, right, sort->context) > 0);
-        memcpy(out, from_right ? right : left, size);
-        right += from_right & size;
-        left += ~from_right & size;
-    }
-    memcpy(out, left, right - out);
-}
+DEFINE_MERGE(merge_ints, sizeof(int), *(int *)out = *(int *)from)
+DEFINE_MERGE(merge_longs, sizeof(long), *(long *)out = *(long *)from)
+DEFINE_MERGE(merge_any, sort->size, memcpy(out, from, sort->size))
 
 static void merge_sort(const struct sort *sort, char *base, size_t count)
 {
@@ -53,7 +44,6 @@ static void merge_sort(const struct sort *sort, char *base, size_t count)
         merge_sort(sort, base, half);
     if (count - half > 1)
         merge_sort(sort, middle, count - half);
-    memcpy(sort->scratch, base, middle - base);
     if (sort->size == sizeof(int))
         merge_ints(sort, base, middle, end);
     else if (sort->size == sizeof(long))
@@ -97,9 +87,9 @@ void qsort_r(void *base, size_t count, size_t size, int (*compare)(const void *,
 {
     if (count < 2 || size == 0)
         return;
-    _Alignas(16) char small[1024];
+    char small[1024];
     int saved_errno = errno;
-    struct sort sort = {size, compare, context, count / 2 * size <= sizeof small ? small : malloc(count / 2 * size)};
+    struct sort sort = {size, compare, context, count * size <= sizeof small ? small : malloc(count * size)};
     errno = saved_errno;
     if (sort.scratch)
         merge_sort(&sort, base, count);

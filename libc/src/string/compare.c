@@ -2,16 +2,6 @@
 #include <ctype.h>
 #include <string.h>
 
-int strncmp(const char *left, const char *right, size_t limit)
-{
-    for (size_t i = 0; i < limit; i++) {
-        int a = (unsigned char)left[i], b = (unsigned char)right[i];
-        if (a != b || !a)
-            return a - b;
-    }
-    return 0;
-}
-
 /* Both locales order text by its bytes. */
 int strcoll(const char *left, const char *right)
 {

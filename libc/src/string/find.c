@@ -1,15 +1,6 @@
 #include "internal/libc.h"
 #include <string.h>
 
-void *memrchr(const void *data, int byte, size_t length)
-{
-    const char *bytes = data;
-    while (length--)
-        if (bytes[length] == (char)byte)
-            return (void *)(bytes + length);
-    return NULL;
-}
-
 void *rawmemchr(const void *data, int byte)
 {
     return memchr(data, byte, -1);
@@ -49,7 +40,7 @@ size_t strspn(const char *text, const char *set)
 
 size_t strcspn(const char *text, const char *set)
 {
-    return span(text, set, false);
+    return set[0] && !set[1] ? (size_t)(strchrnul(text, *set) - text) : span(text, set, false);
 }
 
 char *strpbrk(const char *text, const char *set)

@@ -12,7 +12,8 @@ int __futex_wait(int *word, int value, const struct timespec *deadline, int cloc
     if (deadline && deadline->tv_sec < 0)
         return ETIMEDOUT;
     long operation = FUTEX_WAIT_BITSET | (deadline && clock == CLOCK_REALTIME ? FUTEX_CLOCK_REALTIME : 0);
-    long answer = (cancellable ? __syscall_waiting : __syscall)(WIDEN(SYS_futex, word, operation, value, deadline, 0, ~0U));
+    long (*call)(long, ...) = cancellable ? __syscall_waiting : __syscall;
+    long answer = call(WIDEN(SYS_futex, word, operation, value, deadline, 0, ~0U));
     return answer == -EINTR || answer == -ETIMEDOUT || answer == -EINVAL ? -answer : 0;
 }
 

@@ -39,7 +39,8 @@ DEFINE_DESTROY(mutexattr)
 DEFINE_DESTROY(condattr)
 DEFINE_DESTROY(rwlockattr)
 
-DEFINE_PROPERTY(attr, detachstate, __detached, int, value == PTHREAD_CREATE_JOINABLE || value == PTHREAD_CREATE_DETACHED)
+DEFINE_PROPERTY(attr, detachstate, __detached, int,
+                value == PTHREAD_CREATE_JOINABLE || value == PTHREAD_CREATE_DETACHED)
 DEFINE_PROPERTY(attr, stacksize, __stack_size, size_t, value >= PTHREAD_STACK_MIN)
 DEFINE_PROPERTY(attr, guardsize, __guard_size, size_t, true)
 DEFINE_PROPERTY(mutexattr, type, __type, int, value >= PTHREAD_MUTEX_NORMAL && value <= PTHREAD_MUTEX_ERRORCHECK)

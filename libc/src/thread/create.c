@@ -72,11 +72,12 @@ int pthread_create(pthread_t *result, const pthread_attr_t *given, void *(*start
     thread->mapping = mapping;
     thread->mapping_size = size;
     char *top = attributes.__stack ? (char *)attributes.__stack + attributes.__stack_size : mapping + guard + stack;
+    top -= (size_t)top % 16;
     *result = (pthread_t)thread;
 
     atomic_add(&__thread_count, 1);
     unsigned long mask = thread->signal_mask = set_signal_mask(-1);
-    long answer = __clone_thread(CLONE_FLAGS, top - (size_t)top % 16, &thread->id, &thread->running, thread, run_thread);
+    long answer = __clone_thread(CLONE_FLAGS, top, &thread->id, &thread->running, thread, run_thread);
     set_signal_mask(mask);
     if (answer >= 0)
         return 0;

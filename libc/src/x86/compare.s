@@ -75,6 +75,21 @@ bcmp:
     .p2align 4
 strcmp:
     .cfi_startproc
+    movq $-1, %rdx
+    jmp .Lcompare_strings
+    .cfi_endproc
+    .size strcmp, . - strcmp
+
+    .section .text.strncmp,"ax",@progbits
+    .globl strncmp
+    .type strncmp, @function
+    .p2align 4
+strncmp:
+    .cfi_startproc
+    xorl %eax, %eax
+    testq %rdx, %rdx
+    jz .Lstring_done
+.Lcompare_strings:
     pxor %xmm2, %xmm2
 .Lstring_block:
     movl %edi, %eax
@@ -94,6 +109,8 @@ strcmp:
     testl %ecx, %ecx
     jz .Lstring_next_block
     bsfl %ecx, %ecx
+    cmpq %rdx, %rcx
+    jae .Lstrings_equal
     movzbl (%rdi,%rcx), %eax
     movzbl (%rsi,%rcx), %edx
     subl %edx, %eax
@@ -101,17 +118,23 @@ strcmp:
 .Lstring_next_block:
     addq $16, %rdi
     addq $16, %rsi
-    jmp .Lstring_block
+    subq $16, %rdx
+    ja .Lstring_block
+.Lstrings_equal:
+    xorl %eax, %eax
+    ret
 .Lstring_byte:
     movzbl (%rdi), %eax
-    movzbl (%rsi), %edx
-    subl %edx, %eax
+    movzbl (%rsi), %ecx
+    subl %ecx, %eax
     jnz .Lstring_done
+    testl %ecx, %ecx
+    jz .Lstring_done
     incq %rdi
     incq %rsi
-    testl %edx, %edx
+    decq %rdx
     jnz .Lstring_block
 .Lstring_done:
     ret
     .cfi_endproc
-    .size strcmp, . - strcmp
+    .size strncmp, . - strncmp

@@ -126,3 +126,40 @@ memchr:
     ret
     .cfi_endproc
     .size memchr, . - memchr
+
+# Backwards, in unaligned blocks that stay inside the data; what is left at the front goes by single bytes.
+    .section .text.memrchr,"ax",@progbits
+    .globl memrchr
+    .type memrchr, @function
+    .p2align 4
+memrchr:
+    .cfi_startproc
+    movd %esi, %xmm1
+    punpcklbw %xmm1, %xmm1
+    punpcklwd %xmm1, %xmm1
+    pshufd $0, %xmm1, %xmm1
+.Lprevious_block:
+    cmpq $16, %rdx
+    jb .Lprevious_byte
+    subq $16, %rdx
+    movups (%rdi,%rdx), %xmm0
+    pcmpeqb %xmm1, %xmm0
+    pmovmskb %xmm0, %eax
+    testl %eax, %eax
+    jz .Lprevious_block
+    bsrl %eax, %eax
+    addq %rax, %rdx
+.Llast_found:
+    leaq (%rdi,%rdx), %rax
+    ret
+.Lprevious_byte:
+    subq $1, %rdx
+    jb .Lnone_found
+    cmpb (%rdi,%rdx), %sil
+    jne .Lprevious_byte
+    jmp .Llast_found
+.Lnone_found:
+    xorl %eax, %eax
+    ret
+    .cfi_endproc
+    .size memrchr, . - memrchr
