@@ -67,6 +67,10 @@ typedef unsigned long uint64_t, uint_least64_t, uint_fast16_t, uint_fast32_t, ui
 #define WINT_MIN 0U
 #define WINT_MAX UINT32_MAX
 
+#if defined _GNU_SOURCE || __STDC_VERSION__ > 201710L
+#include <bits/widths.h>
+#endif
+
 #define INT8_C(value) value
 #define INT16_C(value) value
 #define INT32_C(value) value
