@@ -18,6 +18,8 @@ _LONGEST_BLOCK = 4096  # a block may start outside the selected code, and run in
 
 
 class BlockWatcher(Watcher):
+    needs_effects = False
+
     def __init__(self, selection: Selection | None = None, intel: bool | None = None) -> None:
         super().__init__(selection, intel)
         self._blocks: list[Block] = []

@@ -29,57 +29,65 @@ _START_UP = "_start", "_init", "_fini", "frame_dummy", "register_tm_clones", "de
 _START_UP_PREFIXES = "__do_global_dtors", "__libc_csu_"
 _SYNTAX = re.compile(r"\s*\.(intel|att)_syntax")
 _SYMBOL_SIZE = 24
+_ASSEMBLY = ".s", ".S"
+_NO_INSTRUCTION = b"\x06"
+_MOST_WRITABLE = 1 << 16
 
 
 class Code:
     """One address space's code. `intel` chooses a syntax; None follows each assembly file's own, and AT&T for C."""
 
-    def __init__(self, thread: Thread, intel: bool | None = None) -> None:
+    def __init__(self, thread: Thread, intel: bool | None = None, effects: bool = True) -> None:
         self.memory = thread.memory
         self.program = self.memory.images[0]
         self.known: dict[int, Instruction] = {}
         self._kernel = thread.kernel
         self._intel = intel
-        self._decoder = Decoder(self.name)
-        self._writable: dict[tuple[int, bytes], Instruction] = {}
+        self._decoder = Decoder(self.name, effects)
+        self._writable: dict[tuple[int, bytes], list[Instruction]] = {}
         self._source_lines: dict[tuple[str, int], str] = {}
         self._intel_files: dict[str, bool] = {}
 
     def at(self, address: int) -> Instruction:
-        if address in self.known:
-            return self.known[address]
-        data = peek(self.memory, address, MAX_INSTRUCTION_SIZE)
-        if self.is_fixed(address):
-            return self.known.setdefault(address, self._decode(data, address))
-        if (address, data) not in self._writable:
-            self._writable[address, data] = self._decode(data, address)
-        return self._writable[address, data]
+        return self.known.get(address) or self._decode(address, 1)[0]
+
+    def between(self, start: int, end: int) -> list[Instruction]:
+        """Those that start in the range."""
+        instructions: list[Instruction] = []
+        while start < end:
+            instructions += [self.known[start]] if start in self.known else self._decode(start, end - start)
+            start = instructions[-1].end
+        return instructions
 
     def is_fixed(self, address: int) -> bool:
         """Whether the code there stays as it is, at least until the next `mprotect`, `mmap` or `munmap`."""
         region = self.memory.region_at(address)
         return region is not None and region.protection & (WRITE | EXECUTE) == EXECUTE
 
-    def between(self, start: int, end: int) -> list[Instruction]:
+    def _decode(self, start: int, size: int) -> list[Instruction]:
+        """At least one instruction."""
+        data = peek(self.memory, start, size + MAX_INSTRUCTION_SIZE - 1) or _NO_INSTRUCTION
+        if (start, data) in self._writable:
+            return self._writable[start, data]
+        image = self.memory.image_at(start)
+        line = image.line_at(start) if image else None
+        intel = self._intel if self._intel is not None else bool(line and self._is_intel(line[0]))
         instructions = []
-        while start < end:
-            instructions.append(self.at(start))
-            start = instructions[-1].end
-        return instructions
-
-    def _decode(self, data: bytes, address: int) -> Instruction:
-        image = self.memory.image_at(address)
-        line = image.line_at(address) if image else None
-        hand_written = line is not None and line[0].endswith((".s", ".S"))
-        hand_written |= image is not None and image.origin_at(address) == HAND_WRITTEN and line is None
-        intel = self._intel if self._intel is not None else bool(hand_written and line and self._is_intel(line[0]))
-        instruction = self._decoder.decode(data, address, intel)
-        instruction.line, instruction.hand_written = line, hand_written
-        if image and (function := image.function_at(address)):
-            instruction.function, instruction.offset = function[0], address - function[1]
-        return instruction
+        for instruction in self._decoder.decode(data, start, intel):
+            instructions.append(instruction)
+            if image:
+                _add_place(instruction, image)
+            if instruction.end >= start + size:
+                break
+        if self.is_fixed(start):
+            return [self.known.setdefault(each.address, each) for each in instructions]
+        if len(self._writable) > _MOST_WRITABLE:
+            self._writable.clear()
+        return self._writable.setdefault((start, data), instructions)
 
     def _is_intel(self, path: str) -> bool:
+        if not path.endswith(_ASSEMBLY):
+            return False
         if path not in self._intel_files:
             found = (_SYNTAX.match(self.source_line((path, number))) for number in range(1, 41))
             self._intel_files[path] = next((match[1] == "intel" for match in found if match), False)
@@ -143,7 +151,7 @@ class Code:
         own = next((end for low, end, _ in image.executable.origins if low <= start - image.bias < end), None)
         end = own + image.bias if own else start + self.memory.accessible(start, image.end - start, EXECUTE)
         first = next((low for low, high in self.users_ranges if low <= start < high), start)
-        called = {each.target for each in self.between(first, end) if each.mnemonic == "call"}
+        called = {each.target for each in self.between(first, end) if each.text.startswith("call")}
         for value, symbol in symbols.items():
             if start < value + image.bias < end and (symbol.binding != c.STB_LOCAL or value + image.bias in called):
                 return value + image.bias
@@ -185,3 +193,11 @@ class Code:
 
     def _biased(self, ranges: list[Range]) -> list[Range]:
         return [(start + self.program.bias, end + self.program.bias) for start, end in ranges]
+
+
+def _add_place(instruction: Instruction, image: Image) -> None:
+    address = instruction.address
+    line = instruction.line = image.line_at(address)
+    instruction.hand_written = line[0].endswith(_ASSEMBLY) if line else image.origin_at(address) == HAND_WRITTEN
+    if function := image.function_at(address):
+        instruction.function, instruction.offset = function[0], address - function[1]

@@ -7,7 +7,7 @@ out beforehand, from the decoded operand and the registers.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import capstone  # type: ignore[import-untyped, unused-ignore]
 from tcc_py.elf.disassembly import Disassembler
@@ -80,9 +80,10 @@ class Instruction:
         self.size = size
         self.end = address + size
         self.text = text  # with symbols for addresses
+        self.target: int | None = None  # of a direct call or jump
+        # Its effects, if they were asked for.
         self.mnemonic = ""  # Intel's, without prefixes
         self.flow = ONWARD
-        self.target: int | None = None  # of a direct call or jump
         self.source = ""  # the last operand, if it is a register
         self.destination = ""  # the register that it names and writes
         self.narrow: dict[int, str] = {}  # by index: other registers of which it writes 32 bits, as `div` does
@@ -107,38 +108,37 @@ class Instruction:
 
 
 class Decoder:
-    """`name_address` gives a symbol for an address, or the empty string."""
+    """`name_address` gives a symbol for an address, or the empty string. Without `effects`, it is far quicker."""
 
-    def __init__(self, name_address: Callable[[int], str]) -> None:
+    def __init__(self, name_address: Callable[[int], str], effects: bool) -> None:
         self._name_address = name_address
         self._disassemblers = Disassembler(), Disassembler(intel=True)
-        self._details = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64)
-        self._details.detail = True
+        self._rewordings: dict[str, str] = {}
+        self._details = capstone.Cs(capstone.CS_ARCH_X86, capstone.CS_MODE_64) if effects else None
+        if self._details:
+            self._details.detail = True
 
-    def decode(self, code: bytes, address: int, intel: bool) -> Instruction:
-        """The first instruction in `code`."""
-        details = next(self._details.disasm(code, address, 1), None)
-        if details is None:
-            return Instruction(address, 1, "(bad)")
-        _, size, text = next(self._disassemblers[intel].instructions(code[: details.size], address, hex))
-        instruction = Instruction(address, size, "")
-        _add_effects(instruction, details)
-        instruction.text = self._reword(text, instruction)
-        return instruction
+    def decode(self, code: bytes, start: int, intel: bool) -> Iterator[Instruction]:
+        for address, size, text in self._disassemblers[intel].instructions(code, start, "<{}>".format):
+            instruction = Instruction(address, size, self._rewordings.get(text, ""))
+            if not instruction.text:
+                self._reword(text, instruction)
+            if self._details:
+                for details in self._details.disasm(code[address - start :][:size], address):
+                    _add_effects(instruction, details)
+            yield instruction
 
-    def _reword(self, text: str, instruction: Instruction) -> str:
+    def _reword(self, text: str, instruction: Instruction) -> None:
         """From objdump's spelling to a programmer's: symbols in their operands, and small numbers in decimal."""
-        text, _, from_rip = text.partition("        # ")
-        if instruction.target is not None:
-            return text.replace(
-                hex(instruction.target), self._name_address(instruction.target) or hex(instruction.target)
-            )
-        if from_rip:
-            name = self._name_address(int(from_rip, 16)) or from_rip
-            before, after = _FROM_RIP.split(text)
-            plus = "+" if before.endswith("rip") else ""
-            return _NUMBER.sub(self._number, before) + plus + name + _NUMBER.sub(self._number, after)
-        return _NUMBER.sub(self._number, text)
+        head, _, address = text.removesuffix(">").partition("<")
+        name = address and (self._name_address(int(address)) or hex(int(address)))
+        if not address:
+            instruction.text = self._rewordings[text] = _NUMBER.sub(self._number, text)
+        elif head.endswith("# "):
+            before, after = (_NUMBER.sub(self._number, part) for part in _FROM_RIP.split(head.rstrip("# ")))
+            instruction.text = before + "+" * before.endswith("rip") + name + after
+        else:
+            instruction.text, instruction.target = head + name, int(address)
 
     def _number(self, match: re.Match[str]) -> str:
         value = int(match[0], 16)
@@ -162,8 +162,6 @@ def _add_effects(instruction: Instruction, details: capstone.CsInsn) -> None:
             instruction.popped = operands[0].imm
         elif (mnemonic, operands[0].imm) == ("int", 0x80):
             instruction.flow = SYSTEM_CALL
-        elif instruction.flow != ONWARD:
-            instruction.target = operands[0].imm & MASK
     is_string = bool(_STRING_OPERATION.fullmatch(mnemonic)) and "xmm" not in details.op_str
     instruction.repeats = is_string and any(prefix.startswith("rep") for prefix in prefixes)
     instruction.source = registers[-1] if operands else ""

@@ -46,7 +46,8 @@ class TextFormat:
         roomy = width is None or width >= 100
         self._place_width, self._text_width = (16, 32) if roomy else (11, 24)
         self._rows: dict[Instruction, tuple[str, str]] = {}  # the part that never changes, and the padding after it
-        self._heading: object = None
+        self._headings: dict[Instruction, str] = {}
+        self._line: tuple[str, int] | None = None
         self._function: str | None = None
         self._started = False
         self._thread: int | None = None
@@ -64,7 +65,7 @@ class TextFormat:
         instruction = item.instruction
         if item.thread != self._thread or item.code is not self._code:
             self._switch(item)
-        if instruction.line != self._heading or instruction.function != self._function:
+        if instruction.line != self._line or instruction.function != self._function:
             self._write_heading(instruction, item.code)
         row, padding = self._rows.get(instruction) or self._lay_out(instruction)
         effects = self._effects(item)
@@ -89,7 +90,7 @@ class TextFormat:
             count = f" after {event.number:,} instructions" if event.kind == "exit" else ""
             gap = "" if self._thread is None else "\n"
             self._write(gap + self._paint(f"-- {values.printable(event.text)}{count}", "event") + "\n")
-            self._heading = self._function = None
+            self._line = self._function = None
 
     def _switch(self, step: Step) -> None:
         if self._thread not in (None, step.thread):
@@ -101,15 +102,18 @@ class TextFormat:
         line, function = instruction.line, instruction.function
         gap = "\n" if function != self._function and self._function is not None else ""
         if line and not instruction.hand_written:
-            place = self._paint(values.printable(f"{line[0]}:{line[1]}"), "place")
-            text = code.source_line(line).strip()
-            if text == "{" and not instruction.offset:  # alone, it would not say which function starts
-                text = f"{code.source_line((line[0], line[1] - 1)).strip()} {{"
-            text = values.printable(text.replace("\t", " ")[:_LONGEST_SOURCE_LINE])
-            self._write(f"{gap}{place}  {self._paint(text, 'source')}".rstrip() + "\n")
+            self._write(gap + (self._headings.get(instruction) or self._quote_source(instruction, line, code)))
         elif function != self._function and function:
             self._write(gap + self._paint(f"{values.printable(function)}:", "source") + "\n")
-        self._heading, self._function = line, function
+        self._line, self._function = line, function
+
+    def _quote_source(self, instruction: Instruction, line: tuple[str, int], code: Code) -> str:
+        text = code.source_line(line).strip()
+        if text == "{" and not instruction.offset:  # alone, it would not say which function starts
+            text = f"{code.source_line((line[0], line[1] - 1)).strip()} {{"
+        text = self._paint(values.printable(text.replace("\t", " ")[:_LONGEST_SOURCE_LINE]), "source")
+        place = self._paint(values.printable(f"{line[0]}:{line[1]}"), "place")
+        return self._headings.setdefault(instruction, f"{place}  {text}".rstrip() + "\n")
 
     # The row.
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from struct import unpack
 
+from ..machine.memory import BadAddress
 from ..machine.paging import READ
 
 TYPE_CHECKING = False
@@ -18,7 +19,10 @@ _ESCAPES = {ord(raw): f"\\{letter}" for raw, letter in zip('\0\t\n\r"\\', '0tnr"
 
 def peek(memory: Memory, address: int, size: int) -> bytes:
     """As much of it as can be read."""
-    return memory.read(address, memory.accessible(address, size, READ))
+    try:
+        return memory.read(address, size)
+    except BadAddress:
+        return memory.read(address, memory.accessible(address, size, READ))
 
 
 def quote(data: bytes, limit: int = SHOWN_BYTES) -> str:

@@ -54,6 +54,7 @@ class Watched:
 class Watcher(Observer):
     """Keeps `watched` up to date, and the hook of `add_hook` in place while selected steps may come."""
 
+    needs_effects = True  # of each instruction, besides its text
     kernel: Kernel
     thread: Thread
     watched: Watched
@@ -82,7 +83,7 @@ class Watcher(Observer):
         kernel.machine.start_counting()
 
     def loaded(self, thread: Thread) -> None:
-        code = Code(thread, self._intel)
+        code = Code(thread, self._intel, self.needs_effects)
         if not self.kernel.machine.instructions:
             _check_names(self.selection.functions, code)
         self.thread = thread
@@ -90,7 +91,7 @@ class Watcher(Observer):
 
     def forked(self, parent: Thread, child: Thread) -> None:
         if child.process is not parent.process:
-            code = Code(child, self._intel)
+            code = Code(child, self._intel, self.needs_effects)
             code.known.update(self.watched.code.known)
             self._by_process[child.process] = Watched(code, self.choose(code))
 
