@@ -37,6 +37,7 @@ class Settings:
     path_map: Mapping[str, str] = {}  # a path in the guest -> the host's file or folder seen there, read-only
     environment: Mapping[str, str] | None = None  # by default the host's; its harmless part, if confined
     stdio: tuple[int, int, int] = (0, 1, 2)  # the host's descriptors, which stay open
+    descriptors: Sequence[int] = ()  # more of them, under their own numbers
     forward_signals = False  # pass on the host's signals, such as Ctrl-C; for the main thread only
 
     # The program.

@@ -57,6 +57,12 @@ class Descriptors:
             raise Errno("EBADF")
         return self.files[number]
 
+    def usable(self, number: int) -> OpenFile:
+        """Not one that only names a path."""
+        if self[number].fd < 0:
+            raise Errno("EBADF")
+        return self.files[number]
+
     def add(self, file: OpenFile, close_on_exec: int = 0, lowest: int = 0) -> int:
         number = lowest
         while number in self.files:

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 RLIMIT_STACK = 3
 _HARMLESS_VARIABLES = "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES"
 _CPU_FEATURES = 0x078B_FBFD  # edx of cpuid 1
-_LARGEST_STACK = 1 << 30
+_LARGEST_STACK = 4 << 30
 
 
 def default_environment(confined: bool) -> dict[str, str]:
@@ -51,7 +51,7 @@ def start_first(kernel: Kernel, image: bytes, argv: list[str]) -> None:
         raise BuildError.at(Location(argv[0]), "the arguments and environment do not fit on the stack") from None
 
     process = Process(kernel.first_pid, None, memory, Descriptors(ask))
-    for number, fd in enumerate(settings.stdio):
+    for number, fd in [*enumerate(settings.stdio), *[(fd, fd) for fd in settings.descriptors]]:
         try:
             process.files.put(number, OpenFile.inherit(ask, fd))
         except OSError:
@@ -74,7 +74,7 @@ def load(
     """A new address space, the address to start at, and the stack pointer."""
     memory, ask = Memory(kernel.machine), kernel.ask
     try:
-        loader.reserve_stack(memory, min(stack_size, _LARGEST_STACK), program)
+        loader.reserve_stack(memory, _stack_size(kernel, stack_size), program)
         image, first = _load_images(kernel, memory, program)
         auxiliary: dict[int, int | bytes] = {
             loader.AT_HWCAP: _CPU_FEATURES,
@@ -97,6 +97,12 @@ def load(
     except BaseException:
         memory.release()
         raise
+
+
+def _stack_size(kernel: Kernel, wanted: int) -> int:
+    """Stacks are not metered, so under a limit on memory a program cannot give itself a larger one."""
+    settings = kernel.settings
+    return max(min(wanted, _LARGEST_STACK if settings.max_memory is None else settings.stack_size), 4096)
 
 
 def _load_images(kernel: Kernel, memory: Memory, program: Executable) -> tuple[loader.Image, loader.Image]:

@@ -41,8 +41,9 @@ _TRAPPED_DIGITS = {0xD9: (4, 6), 0xDD: (7,), 0x0FAE: (2, 3)}
 HORIZONTAL = 0x0F3801, 0x0F3802, 0x0F3803, 0x0F3805, 0x0F3806, 0x0F3807  # phaddw ... phsubsw
 # Matches in every block that has one of the above, a VEX prefix, or an SSE instruction that may need alignment.
 _SUSPICIOUS = re.compile(
-    rb"[\xc5\xd9\xdb\xdd\xdf]|(?<!\x83)\xc4|\x0f[\x01\x31\x38\x3a\xae]"
-    rb"|\x0f[\x12\x14-\x16\x28\x29\x2b-\x2d\x51-\x7f\xc2\xc6\xd0-\xfe][\x00-\xbf]|\x83\xc4[\x41-\x43\x61-\x63\xc1-\xc3\xe1-\xe3]"
+    rb"\xc5|\xc4[\x01-\x03\x21-\x23\x41-\x43\x61-\x63\x81-\x83\xa1-\xa3\xc1-\xc3\xe1-\xe3]"
+    rb"|\xd9[\x20-\x37\x60-\x77\xa0-\xb7\xf0-\xff]|\xdb[\xe2\xe3]|\xdd[\x38-\x3f\x78-\x7f\xb8-\xbf]|\xdf\xe0"
+    rb"|\x0f[\x01\x31\x38\x3a\xae]|\x0f[\x12\x14-\x16\x28\x29\x2b-\x2d\x51-\x7f\xc2\xc6\xd0-\xfe][\x00-\xbf]"
 )
 
 
@@ -85,7 +86,7 @@ class Fidelity:
         assert memory
         if self._hooks and machine.counting:
             self._slow_blocks.append((memory, address))
-        code = memory.read(address, memory.accessible(address, size + 2, 0), 0)
+        code = memory.read(address, size, 0)
         if not _SUSPICIOUS.search(code):
             return
         from .instructions import Instruction, instruction_at
@@ -93,7 +94,7 @@ class Fidelity:
         unchecked, trapped, at = [], None, 0
         while at < size and not trapped:
             instruction = Instruction(code, address, at)
-            if instruction.vex:  # Unicorn may have given up on it halfway
+            if at + instruction.size > size:  # Unicorn gave up on it halfway
                 instruction = instruction_at(machine, address + at)
             if is_trapped(instruction):
                 trapped = instruction

@@ -37,7 +37,7 @@ class BadAddress(Exception):
 class Region:
     """Pages with one protection. Those of a shared region are at `address - shared_base` in its block."""
 
-    __slots__ = ("end", "name", "protection", "shared", "shared_base", "start")
+    __slots__ = ("end", "name", "opened", "protection", "shared", "shared_base", "start")
 
     def __init__(
         self, start: int, end: int, protection: int, name: str = "", shared: SharedBlock | None = None, base: int = 0
@@ -45,22 +45,24 @@ class Region:
         self.start = start
         self.end = end
         self.protection = protection
+        self.opened = bool(protection)  # it has been accessible, so it may hold data
         self.name = name
         self.shared = shared
         self.shared_base = base
 
     def part(self, start: int, end: int) -> Region:
-        start, end = max(start, self.start), min(end, self.end)
-        return Region(start, end, self.protection, self.name, self.shared, self.shared_base)
+        return self.moved(max(start, self.start), min(end, self.end), 0)
 
     def moved(self, start: int, end: int, distance: int) -> Region:
         """Such pages as these would be from `start` to `end`, but `distance` further on."""
         base = self.shared_base + distance if self.shared else 0
-        return Region(start + distance, end + distance, self.protection, self.name, self.shared, base)
+        region = Region(start + distance, end + distance, self.protection, self.name, self.shared, base)
+        region.opened = self.opened
+        return region
 
     def continues(self, before: Region) -> bool:
-        alike = self.protection == before.protection and self.name == before.name and self.shared is before.shared
-        return alike and self.start == before.end and self.shared_base == before.shared_base
+        alike = (self.protection, self.opened, self.name) == (before.protection, before.opened, before.name)
+        return alike and self.shared is before.shared and self.start == before.end and self.shared_base == before.shared_base
 
     def backed_end(self) -> int:
         """Past this, the region maps no part of its file. The host would kill the emulator for touching that."""
@@ -69,7 +71,7 @@ class Region:
     @property
     def metered_size(self) -> int:
         """What counts toward the limit on memory."""
-        return self.end - self.start if self.protection and self.name != STACK else 0
+        return self.end - self.start if self.opened and self.name != STACK else 0
 
 
 class Memory:
@@ -83,6 +85,7 @@ class Memory:
         self.heap_start = self.heap_end = 0
         self.mapping_ceiling = END_OF_ADDRESSES
         self.users = 1
+        self._room_below: dict[tuple[int, int | None], int] = {}  # where each search ended, until something is unmapped
 
     # Contents. `need` is the protection that the access must have; with 0 any mapped page will do.
 
@@ -170,14 +173,16 @@ class Memory:
 
     def find_room(self, size: int, ceiling: int | None = None) -> int:
         """The highest free range below the stack, as Linux chooses it."""
-        ceiling = ceiling or self.mapping_ceiling
-        for region in reversed(self.regions):
-            if ceiling - region.end >= size:
+        request = size, ceiling
+        top = self._room_below.get(request) or ceiling or self.mapping_ceiling
+        for index in reversed(range(bisect_left(self._starts, top))):
+            if top - self.regions[index].end >= size:
                 break
-            ceiling = min(ceiling, region.start)
-        if ceiling - size < LOWEST_ADDRESS:
+            top = self._starts[index]
+        if top - size < LOWEST_ADDRESS:
             raise MemoryError
-        return ceiling - size
+        self._room_below[request] = top
+        return top - size
 
     def map(self, region: Region) -> None:
         """Zeros, or the region's shared block, in place of whatever was there."""
@@ -197,12 +202,13 @@ class Memory:
                 if not region.shared.mapped_bytes:
                     self._physical.detach(region.shared)
         if removed:
+            self._room_below.clear()
             self._machine.flush_tlb()
 
     def protect(self, start: int, end: int, protection: int) -> None:
         regions = self.regions_in(start, end)
         for region in regions:
-            region.protection = protection
+            region.protection, region.opened = protection, region.opened or bool(protection)
         self._check_room(regions, start, end)
         self._remove(start, end)
         for region in regions:

@@ -64,9 +64,15 @@ def _library_path() -> str:
     return os.path.join(os.path.dirname(package.origin), "lib", name)
 
 
+# ctypes would bind all of the library's symbols at once, for its ten architectures, and that takes 4 ms.
+_path = _library_path()
+_dlopen = ctypes.CDLL(None).dlopen
+_dlopen.restype = c_void_p
+_handle = _dlopen(os.fsencode(_path), os.RTLD_LAZY | os.RTLD_LOCAL)
+
 # Quick calls keep Python's lock. A run releases it, so that another thread can interrupt.
-library = ctypes.PyDLL(_library_path())
-start = ctypes.CDLL(_library_path()).uc_emu_start
+library = ctypes.PyDLL(_path, handle=_handle)
+start = ctypes.CDLL(_path, handle=_handle).uc_emu_start
 start.argtypes = c_void_p, c_uint64, c_uint64, c_uint64, c_size_t
 library.uc_strerror.restype = ctypes.c_char_p
 library.uc_context_size.restype = c_size_t

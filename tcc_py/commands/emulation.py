@@ -89,8 +89,16 @@ def _bind(program: Executable) -> Binding:
     return bind(program)
 
 
+def _inherited_descriptors() -> list[int]:
+    """Those that Python opens itself are not inheritable."""
+    open_now = [int(name) for name in os.listdir("/dev/fd") if os.path.exists(f"/dev/fd/{name}")]
+    return [fd for fd in open_now if fd > 2 and os.get_inheritable(fd)]
+
+
 def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
     """As the command's own program: it gets the terminal's signals, and the emulator's messages are shown."""
     settings.forward_signals, settings.bind = True, _bind
+    if not settings.confined:  # such as the pipe of a shell's <(command)
+        settings.descriptors = _inherited_descriptors()
     settings.observers = [*settings.observers, _Messages()]
     return emulate(image, argv, settings)

@@ -96,7 +96,9 @@ static long step(void)
     if (is("syscall"))
         return syscall(atoi(*next++));
     if (is("allocate"))
-        return (long)mmap(NULL, atol(*next++) << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        return sink = (long)mmap(NULL, atol(*next++) << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (is("protect"))
+        return mprotect((void *)sink, atol(*next++) << 20, PROT_NONE);
     if (is("fork")) /* the child does the rest */
         return (sink = fork()) > 0 ? (_exit(status_of(sink)), 0) : sink;
     if (is("forks"))

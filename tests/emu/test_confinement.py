@@ -180,6 +180,13 @@ def test_signals_to_the_host(home):
         assert bystander.wait() < 0
 
 
+def test_further_descriptors_are_inherited_only_if_named(home):
+    with open(home / "own") as file:
+        step = f"read /dev/fd/{file.fileno()}"
+        assert probe(step).lines == ["No such file or directory"]
+        assert probe(step, descriptors=[file.fileno()]).lines == ["own", "ok"]
+
+
 def test_mapped_paths_are_seen_read_only(home):
     mapped = {"/no/such/include": str(home.parent / "outside")}
     for confined in True, False:

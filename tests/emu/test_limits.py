@@ -50,6 +50,10 @@ def test_memory_is_shared_out_among_processes():
     assert 60 << 20 < done.result.peak_memory < 64 << 20
 
 
+def test_memory_that_is_protected_afterwards_still_counts():
+    assert probe("allocate 40", "protect 40", "allocate 40", max_memory=64 << 20).lines[2] == "Cannot allocate memory"
+
+
 def test_processes():
     done = probe("fork", "forks 3", "forks 1", max_processes=5)
     assert done.lines == ["ok", "ok", "Resource temporarily unavailable"]

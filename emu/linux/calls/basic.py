@@ -71,8 +71,8 @@ def wait_for(file: OpenFile, event: int) -> Exception:
 
 
 def opened_for(thread: Thread, fd: int, mode: int) -> OpenFile:
-    file = thread.files[fd]
-    if file.flags & abi.O_ACCMODE not in (mode, abi.O_RDWR) or file.fd < 0:
+    file = thread.files.usable(fd)
+    if file.flags & abi.O_ACCMODE not in (mode, abi.O_RDWR):
         raise Errno("EBADF")
     return file
 

@@ -180,7 +180,7 @@ def sys_fcntl(thread: Thread, fd: Fd, command: Int, argument: Address) -> int:
         return file.flags | (abi.O_LARGEFILE if file.path else 0)
     if command == F_SETFL:
         if (argument ^ file.flags) & O_APPEND:
-            thread.ask(host.set_append, file.fd, bool(argument & O_APPEND))
+            thread.ask(host.set_append, files.usable(fd).fd, bool(argument & O_APPEND))
         file.flags = file.flags & ~(O_APPEND | O_NONBLOCK) | argument & (O_APPEND | O_NONBLOCK)
         return 0
     if command == F_GETPIPE_SZ and file.kind == stat.S_IFIFO:
@@ -188,7 +188,7 @@ def sys_fcntl(thread: Thread, fd: Fd, command: Int, argument: Address) -> int:
     if command in _LOCK_COMMANDS:
         from .locks import record_lock
 
-        return record_lock(thread, file, command, argument)
+        return record_lock(thread, files.usable(fd), command, argument)
     raise Errno("EINVAL")
 
 
@@ -219,7 +219,7 @@ def sys_fallocate(thread: Thread, fd: Fd, mode: Int, offset: Long, size: Long) -
 
 
 def sys_fsync(thread: Thread, fd: Fd) -> int:
-    thread.ask(os.fsync, thread.files[fd].fd)
+    thread.ask(os.fsync, thread.files.usable(fd).fd)
     return 0
 
 

@@ -157,9 +157,9 @@ def sys_readlink(thread: Thread, path: Text, buffer: Output, size: Int) -> int:
 
 
 def sys_getdents64(thread: Thread, fd: Fd, buffer: Address, size: Int) -> int:
-    file = thread.files[fd]
-    if file.kind != stat.S_IFDIR or file.fd < 0:
-        raise Errno("EBADF" if file.fd < 0 else "ENOTDIR")
+    file = thread.files.usable(fd)
+    if file.kind != stat.S_IFDIR:
+        raise Errno("ENOTDIR")
     if file.entries is None:
         file.entries = thread.ask(host.list_folder, file.fd)
     records = bytearray()
@@ -330,8 +330,7 @@ def sys_chmod(thread: Thread, path: Text, mode: Mode) -> int:
 
 
 def sys_fchmod(thread: Thread, fd: Fd, mode: Mode) -> int:
-    if thread.files[fd].fd < 0:
-        raise Errno("EBADF")
+    thread.files.usable(fd)
     return _change_mode(thread, _subject(thread, fd, 0, AT_EMPTY_PATH, changing=True), mode)
 
 

@@ -122,7 +122,7 @@ def sys_flock(thread: Thread, fd: Fd, operation: Int) -> int:
     if operation & ~no_waiting not in kinds:
         raise Errno("EINVAL")
     try:
-        thread.ask(host.whole_file_lock, thread.files[fd].fd, kinds[operation & ~no_waiting])
+        thread.ask(host.whole_file_lock, thread.files.usable(fd).fd, kinds[operation & ~no_waiting])
     except BlockingIOError:
         raise Errno("EAGAIN") if operation & no_waiting else retry_soon(thread) from None
     return 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from ...machine.memory import END_OF_ADDRESSES, HEAP, LOWEST_ADDRESS, Region, page_up
+from ...machine.memory import END_OF_ADDRESSES, HEAP, LOWEST_ADDRESS, STACK, Region, page_up
 from ...machine.paging import EXECUTE, READ, WRITE
 from ...machine.physical import PAGE, SharedBlock, anonymous
 from .. import abi
@@ -65,7 +65,7 @@ def sys_mmap(
     thread: Thread, address: Address, size: Size, protection: Protection, flags: MapFlags, fd: Fd, offset: Long
 ) -> int:
     memory = thread.memory
-    file = None if flags & MAP_ANONYMOUS else thread.files[fd]
+    file = None if flags & MAP_ANONYMOUS else thread.files.usable(fd)
     if not size or offset % PAGE or not flags & (MAP_SHARED | MAP_PRIVATE):
         raise Errno("EINVAL")
     size, protection = page_up(size), protection & _ANY
@@ -174,6 +174,8 @@ def sys_mremap(thread: Thread, address: Address, old_size: Size, size: Size, fla
         target = memory.find_room(size)
     else:
         raise MemoryError
+    if region.name == STACK:  # it is not metered
+        raise Errno("EINVAL")
     added = region.moved(end, start + size, target - start)
     memory.unmap(kept_end, end)
     if target != start:

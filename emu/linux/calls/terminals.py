@@ -44,7 +44,7 @@ def open_pseudo_terminal(thread: Thread, path: str, flags: int) -> OpenFile | No
 
 
 def sys_ioctl(thread: Thread, fd: Fd, request: Int, argument: Address) -> int:
-    file, memory = thread.files[fd], thread.memory
+    file, memory = thread.files.usable(fd), thread.memory
     if request in (FIOCLEX, FIONCLEX):
         (thread.files.close_on_exec.add if request == FIOCLEX else thread.files.close_on_exec.discard)(fd)
     elif request == FIONBIO:
