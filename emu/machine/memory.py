@@ -62,7 +62,12 @@ class Region:
 
     def continues(self, before: Region) -> bool:
         alike = (self.protection, self.opened, self.name) == (before.protection, before.opened, before.name)
-        return alike and self.shared is before.shared and self.start == before.end and self.shared_base == before.shared_base
+        return (
+            alike
+            and self.shared is before.shared
+            and self.start == before.end
+            and self.shared_base == before.shared_base
+        )
 
     def backed_end(self) -> int:
         """Past this, the region maps no part of its file. The host would kill the emulator for touching that."""
