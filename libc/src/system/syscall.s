@@ -2,12 +2,7 @@
 
     .set THREAD_ACT_ON_CANCEL, 24   # offset in struct thread
 
-    .section .text.__syscall,"ax",@progbits
-    .globl __syscall
-    .type __syscall, @function
-    .p2align 4
-__syscall:
-    .cfi_startproc
+    .macro shift_arguments
     movq %rdi, %rax
     movq %rsi, %rdi
     movq %rdx, %rsi
@@ -15,6 +10,15 @@ __syscall:
     movq %r8, %r10
     movq %r9, %r8
     movq 8(%rsp), %r9
+    .endm
+
+    .section .text.__syscall,"ax",@progbits
+    .globl __syscall
+    .type __syscall, @function
+    .p2align 4
+__syscall:
+    .cfi_startproc
+    shift_arguments
     syscall
     ret
     .cfi_endproc
@@ -28,13 +32,7 @@ __syscall:
 __syscall_or_fail:
 syscall:
     .cfi_startproc
-    movq %rdi, %rax
-    movq %rsi, %rdi
-    movq %rdx, %rsi
-    movq %rcx, %rdx
-    movq %r8, %r10
-    movq %r9, %r8
-    movq 8(%rsp), %r9
+    shift_arguments
     syscall
     movq %rax, %rdi
     jmp __syscall_result
@@ -53,13 +51,7 @@ __syscall_waiting:
     .globl __cancel_window, __cancel_window_end
     cmpb $0, __threaded(%rip)
     je .Lonly_thread
-    movq %rdi, %rax
-    movq %rsi, %rdi
-    movq %rdx, %rsi
-    movq %rcx, %rdx
-    movq %r8, %r10
-    movq %r9, %r8
-    movq 8(%rsp), %r9
+    shift_arguments
 __cancel_window:
     movq %fs:THREAD_ACT_ON_CANCEL, %rcx
     testq %rcx, %rcx
