@@ -147,6 +147,8 @@ double nan(const char *); float nanf(const char *); long double nanl(const char 
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 extern int signgam;
+double j0(double); double j1(double); double jn(int, double);
+double y0(double); double y1(double); double yn(int, double);
 #endif
 
 #ifdef __USE_XOPEN

@@ -58,8 +58,36 @@ DEFINE_PRODUCT(__mulxc3, long double)
 DEFINE_QUOTIENT(double_quotient, double)
 DEFINE_QUOTIENT(long_quotient, long double)
 
+#define is_moderate(x) ((x) == 0 || ((x) > -0x1p300 && (x) < 0x1p300 && ((x) > 0x1p-300 || (x) < -0x1p-300)))
+
+/* ac + bd = the result * 2^*exponent, for finite numbers of any size. */
+static long double scaled_dot(long double a, long double b, long double c, long double d, int *exponent)
+{
+    int exponents[4];
+    long double ac = frexpl(a, &exponents[0]) * frexpl(c, &exponents[1]);
+    long double bd = frexpl(b, &exponents[2]) * frexpl(d, &exponents[3]);
+    int first = exponents[0] + exponents[1], second = exponents[2] + exponents[3];
+    *exponent = bd == 0 || (ac != 0 && first > second) ? first : second;
+    return scalbnl(ac, first - *exponent) + scalbnl(bd, second - *exponent);
+}
+
+/* The schoolbook formula, with the exponents kept apart so that only the result can leave the range. */
+static long double complex scaled_quotient(long double a, long double b, long double c, long double d)
+{
+    int saved_errno = errno, exponent, re_exponent, im_exponent;
+    long double divisor = scaled_dot(c, d, c, d, &exponent);
+    long double re = scaled_dot(a, b, c, d, &re_exponent) / divisor;
+    long double im = scaled_dot(b, -a, c, d, &im_exponent) / divisor;
+    long double complex quotient = CMPLXL(scalbnl(re, re_exponent - exponent), scalbnl(im, im_exponent - exponent));
+    errno = saved_errno;
+    return quotient;
+}
+
 long double complex __divxc3(long double a, long double b, long double c, long double d)
 {
+    bool is_extreme = !is_moderate(a) || !is_moderate(b) || !is_moderate(c) || !is_moderate(d);
+    if (is_extreme && isfinite(a) && isfinite(b) && isfinite(c) && isfinite(d) && (c != 0 || d != 0))
+        return scaled_quotient(a, b, c, d);
     long double complex quotient = long_quotient(a, b, c, d);
     if (!isnan(__real__ quotient) || !isnan(__imag__ quotient))
         return quotient;
@@ -72,12 +100,7 @@ long double complex __divxc3(long double a, long double b, long double c, long d
     return quotient;
 }
 
-static inline bool is_moderate(double x)
-{
-    return x == 0 || (__builtin_fabs(x) > 0x1p-300 && __builtin_fabs(x) < 0x1p300);
-}
-
-/* Ordinary quotients are rounded step by step as gcc's are; extreme ones get long double's range. */
+/* Ordinary quotients are rounded step by step as gcc's are; extreme ones are scaled. */
 double complex __divdc3(double a, double b, double c, double d)
 {
     if (is_moderate(a) && is_moderate(b) && is_moderate(c) && is_moderate(d) && (c != 0 || d != 0))

@@ -45,10 +45,17 @@ number clogl(number z)
     long double small = fminl(fabsl(RE(z)), fabsl(IM(z)));
     if (isunordered(RE(z), IM(z)) || large < 0.5 || large > 2)
         return CMPLXL(logl(cabsl(z)), cargl(z));
-    /* Near the unit circle, |z|^2 - 1 needs the squares' low parts. */
-    struct long_pair first = long_product(large, large, 0);
-    struct long_pair second = long_product(small, small, 0);
-    return CMPLXL(0.5L * log1pl(first.high - 1 + second.high + first.low + second.low), cargl(z));
+    /* Near the unit circle, |z|^2 - 1 needs every bit of the squares. */
+    long double a = long_upper_half(large), a_rest = large - a;
+    long double b = long_upper_half(small), b_rest = small - b;
+    long double terms[] = {a * a, b * b, 2 * a * a_rest, 2 * b * b_rest, a_rest * a_rest, b_rest * b_rest};
+    long double sum = -1, lost = 0;
+    for (size_t i = 0; i < COUNT_OF(terms); i++) {
+        long double next = sum + terms[i];
+        lost += fabsl(sum) > fabsl(terms[i]) ? sum - next + terms[i] : terms[i] - next + sum;
+        sum = next;
+    }
+    return CMPLXL(0.5L * log1pl(sum + lost), cargl(z));
 }
 
 number cpowl(number base, number exponent)
@@ -72,23 +79,24 @@ number csqrtl(number z)
 /* A product in which zero wins over infinity and NaN. */
 static long double product(long double x, long double y)
 {
-    if ((x == 0 && !isfinite(y)) || (y == 0 && !isfinite(x)))
-        return (isnan(x) ? 1 : copysignl(x != 0, x)) * (isnan(y) ? 1 : copysignl(y != 0, y));
+    if (x == 0 || y == 0)
+        return isnan(x) || isnan(y) ? 0 : copysignl(0, x) * copysignl(0, y);
     return x * y;
 }
 
-/* of_cosine cos y + i of_sine sin y */
-static number turn(long double of_cosine, long double of_sine, long double y)
+/* of_cosine cos y + i of_sine sin y, for z = x + iy. */
+static number turn(long double of_cosine, long double of_sine, number z)
 {
-    if (isinf(of_cosine) && !isfinite(y))
+    long double y = IM(z);
+    if (isinf(RE(z)) && !isfinite(y))
         return CMPLXL(INFINITY, y - y);
     long double sine, cosine;
     sincosl(y, &sine, &cosine);
     return CMPLXL(product(of_cosine, cosine), product(of_sine, sine));
 }
 
-number csinhl(number z) { return turn(sinhl(RE(z)), coshl(RE(z)), IM(z)); }
-number ccoshl(number z) { return turn(coshl(RE(z)), sinhl(RE(z)), IM(z)); }
+number csinhl(number z) { return turn(sinhl(RE(z)), coshl(RE(z)), z); }
+number ccoshl(number z) { return turn(coshl(RE(z)), sinhl(RE(z)), z); }
 
 number ctanhl(number z)
 {
@@ -108,17 +116,16 @@ number csinl(number z) { return over_i(csinhl(times_i(z))); }
 number ccosl(number z) { return ccoshl(times_i(z)); }
 number ctanl(number z) { return over_i(ctanhl(times_i(z))); }
 
-/* The size of the imaginary part of both asin z and acos z. *cosine and *sine get what their real parts come from. */
+/* The size of the imaginary part of both asin z and acos z. Their real parts are angles with these two sides. */
 static long double inverse_parts(number z, long double *sine, long double *cosine)
 {
+    *sine = RE(z);
     if (is_large(z)) {
-        *sine = RE(z);
         *cosine = fabsl(IM(z));
         return RE(clogl(CMPLXL(RE(z) / 2, IM(z) / 2))) + 2 * LN_2;
     }
     number below = csqrtl(CMPLXL(1 - RE(z), -IM(z)));
     number above = csqrtl(CMPLXL(1 + RE(z), IM(z)));
-    *sine = RE(z);
     *cosine = RE(z) == 0 ? 1 : fabsl(RE(below) * RE(above) - IM(below) * IM(above));
     return fabsl(asinhl(RE(below) * IM(above) - IM(below) * RE(above)));
 }

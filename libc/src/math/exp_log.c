@@ -1,5 +1,5 @@
 /* Exponentials, logarithms and powers of doubles. exp_log_long.c has the same methods for long double. */
-#include "math/kernels.h"
+#include "math/pairs.h"
 
 /* log(2)/128, the first part with 32 bits. */
 #define STEP_HIGH 0x1.62e42feep-8
@@ -53,6 +53,29 @@ double exp2(double x)
 double exp10(double x)
 {
     return exp_of_product(x, 0x1.26bb1b8p+1, 0x1.daaa8ac16ea57p-26);
+}
+
+struct pair __expm1_as_sum(double x)
+{
+    long n = nearest_integer(x * (128 * M_LOG2E));
+    struct pair r = split(x - n * STEP_HIGH, -n * STEP_LOW);
+    double s = r.high + r.low;
+    double s2 = s * s;
+    double series = r.low + s2 * ((0.5 + s * (1.0 / 6)) + s2 * (1.0 / 24 + s * (1.0 / 120) + s2 * (1.0 / 720)));
+    double scale = power_of_two(n >> 7);
+    double step_high = __exp_steps[n & 127].high * scale;
+    double step_low = __exp_steps[n & 127].low * scale;
+    struct pair step = split(step_high, step_low);
+    struct pair base = sum_of(step_high, -1, step_low + step.low * r.high + step_high * series);
+    return sum_of(base.high, step.high * r.high, base.low);
+}
+
+double expm1(double x)
+{
+    if (unlikely(!size_between(x, 0x1p-60, 700)))
+        return __narrow(expm1l(x));
+    struct pair result = __expm1_as_sum(x);
+    return result.high + result.low;
 }
 
 /* The arguments that the logarithm's kernel takes are finite and above zero. */
@@ -138,6 +161,28 @@ double log10(double x)
     return scaled_log(x, 0x1.bcb7b18p-2, -0x1.6c8d78e6acaa4p-29);
 }
 
+double log1p(double x)
+{
+    if (unlikely(!has_finite_log(1 + x)))
+        return log_of_special(1 + x);
+    if (__builtin_fabs(x) < 0x1p-20)
+        return x - x * x * (0.5 - x * (1.0 / 3));
+    struct pair sum = sum_of(1, x, 0);
+    double low;
+    double high = precise_log(sum.high, &low);
+    return high + (low + sum.low / sum.high);
+}
+
+double cbrt(double x)
+{
+    if (unlikely(!has_finite_log(__builtin_fabs(x))))
+        return x + x;
+    double low;
+    double high = precise_log(__builtin_fabs(x), &low);
+    double third = upper_half(high * (1.0 / 3));
+    return __builtin_copysign(exp_of_sum(third, (high - 3 * third + low) * (1.0 / 3)), x);
+}
+
 double pow(double x, double y)
 {
     double sign = 1;
@@ -153,10 +198,18 @@ double pow(double x, double y)
     return sign * exp_of_product(y, high, low);
 }
 
+float powf(float x, float y)
+{
+    /* For a float, the plain logarithm has bits enough. */
+    return narrow_to_float(x > 0 && isfinite(x) && isfinite(y) ? exp(y * log(x)) : pow(x, y));
+}
+
 FLOAT_FROM_DOUBLE(exp)
 FLOAT_FROM_DOUBLE(exp2)
 FLOAT_FROM_DOUBLE(exp10)
 FLOAT_FROM_DOUBLE(log)
 FLOAT_FROM_DOUBLE(log2)
 FLOAT_FROM_DOUBLE(log10)
-FLOAT_FROM_DOUBLE_2(pow)
+FLOAT_FROM_DOUBLE(expm1)
+FLOAT_FROM_DOUBLE(log1p)
+FLOAT_FROM_DOUBLE(cbrt)

@@ -162,6 +162,3 @@ long double powl(long double x, long double y)
     struct long_pair log = __log_as_sum(base);
     return sign * exp_of_product(y, log.high, log.low);
 }
-
-FROM_LONG_DOUBLE(expm1)
-FROM_LONG_DOUBLE(log1p)

@@ -1,5 +1,5 @@
 /* The hyperbolic functions and their inverses, in forms that do not cancel near zero. */
-#include "math/kernels.h"
+#include "math/pairs.h"
 
 static long double with_sign_of(long double x, long double size)
 {
@@ -62,9 +62,39 @@ long double atanhl(long double x)
     return with_sign_of(x, 0.5L * log1pl(2 * size / (1 - size)));
 }
 
-FROM_LONG_DOUBLE(sinh)
-FROM_LONG_DOUBLE(cosh)
-FROM_LONG_DOUBLE(tanh)
+double sinh(double x)
+{
+    if (unlikely(!size_between(x, 0x1p-27, 600)))
+        return isless(__builtin_fabs(x), 1) ? x : __narrow(sinhl(x));
+    struct pair e = __expm1_as_sum(__builtin_fabs(x));
+    struct pair ratio = quotient_of(e, sum_of(e.high, 1, e.low));
+    struct pair sum = sum_of(e.high, ratio.high, e.low + ratio.low);
+    return __builtin_copysign(0.5 * (sum.high + sum.low), x);
+}
+
+double cosh(double x)
+{
+    if (unlikely(!size_between(x, 0, 600)))
+        return __narrow(coshl(x));
+    struct pair e = __expm1_as_sum(__builtin_fabs(x));
+    e = sum_of(e.high, 1, e.low);
+    struct pair inverse = quotient_of((struct pair){1, 0}, e);
+    struct pair sum = sum_of(e.high, inverse.high, e.low + inverse.low);
+    return 0.5 * (sum.high + sum.low);
+}
+
+double tanh(double x)
+{
+    if (unlikely(!size_between(x, 0x1p-28, 20)))
+        return isgreater(__builtin_fabs(x), 1) ? __builtin_copysign(1, x) : x;
+    struct pair e = __expm1_as_sum(2 * __builtin_fabs(x));
+    struct pair ratio = quotient_of(e, sum_of(e.high, 2, e.low));
+    return __builtin_copysign(ratio.high + ratio.low, x);
+}
+
+FLOAT_FROM_DOUBLE(sinh)
+FLOAT_FROM_DOUBLE(cosh)
+FLOAT_FROM_DOUBLE(tanh)
 FROM_LONG_DOUBLE(asinh)
 FROM_LONG_DOUBLE(acosh)
 FROM_LONG_DOUBLE(atanh)

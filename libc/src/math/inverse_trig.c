@@ -1,9 +1,15 @@
 /* The inverse trigonometric functions, all by way of atan2. */
-#include "math/kernels.h"
+#include "math/pairs.h"
 
 /* pi/2 in two parts, the first a multiple of 2^-50 like the table's steps. */
 #define HALF_PI_HIGH 0x1.921fb54442d18p+0
 #define HALF_PI_LOW 0x1.1a62633145c07p-54
+
+/* atan(t) / t - 1, from t^2. */
+static inline double series_tail(double t2)
+{
+    return t2 * (-1.0 / 3 + t2 * (0.2 + t2 * (-1.0 / 7 + t2 * (1.0 / 9))));
+}
 
 /* atan(small / large) = atan c + atan t, where c is the nearest 64th and t = (small - c large) / (large + c small).
  * Returns atan t, and sets *step to atan c. */
@@ -18,8 +24,7 @@ static long double octant_angle(long double small, long double large, const stru
         t = (small - c * upper - c * (large - upper)) / (large + c * small);
     }
     double s = t;
-    double s2 = s * s;
-    return t + t * (s2 * (-1.0 / 3 + s2 * (0.2 + s2 * (-1.0 / 7 + s2 * (1.0 / 9)))));
+    return t + t * series_tail(s * s);
 }
 
 long double atan2l(long double y, long double x)
@@ -71,7 +76,66 @@ long double acosl(long double x)
     return atan2l(sqrtl((1 - x) * (1 + x)), x);
 }
 
-FROM_LONG_DOUBLE(asin)
-FROM_LONG_DOUBLE(acos)
-FROM_LONG_DOUBLE(atan)
-FROM_LONG_DOUBLE_2(atan2)
+/* The method of atan2l on pairs, for split sides of moderate size that are not negative. `leftwards` negates x. */
+static double angle_of(struct pair y, struct pair x, bool leftwards)
+{
+    bool steep = y.high > x.high;
+    struct pair small = {steep ? x.high : y.high, steep ? x.low : y.low};
+    struct pair large = {steep ? y.high : x.high, steep ? y.low : x.low};
+    long n = nearest_integer(small.high / large.high * 64);
+    double c = n * (1.0 / 64);
+    struct pair t = quotient_of((struct pair){small.high - c * large.high, small.low - c * large.low},
+                                (struct pair){large.high + c * small.high, large.low + c * small.low});
+    double s = t.high + t.low;
+    double rest = __atan_steps[n].low + t.low + s * series_tail(s * s);
+    double quarters = steep ? 1 : leftwards ? 2 : 0;
+    double direction = steep == leftwards ? 1 : -1;
+    double base = quarters * HALF_PI_HIGH + direction * __atan_steps[n].high;
+    struct pair angle = sum_of(base, direction * t.high, quarters * HALF_PI_LOW + direction * rest);
+    return angle.high + angle.low;
+}
+
+double atan2(double y, double x)
+{
+    bool is_moderate = size_between(x, 0x1p-400, 0x1p400) && (size_between(y, 0x1p-400, 0x1p400) || y == 0);
+    if (unlikely(!is_moderate))
+        return __narrow(atan2l(y, x));
+    return __builtin_copysign(angle_of(split(__builtin_fabs(y), 0), split(__builtin_fabs(x), 0), x < 0), y);
+}
+
+double atan(double x)
+{
+    return atan2(x, 1);
+}
+
+/* sqrt(1 - x^2), split, for x in [0, 1). */
+ALWAYS_INLINE struct pair other_side(double x)
+{
+    double below = 1 - x, above = 1 + x;
+    struct pair a = split(below, 1 - below - x), b = split(above, 1 - above + x);
+    double root = square_root(below * above);
+    double guess = upper_half(root);
+    double excess = (a.high * b.high - guess * guess) + (a.high * b.low + a.low * above);
+    return (struct pair){guess, excess / (guess + root)};
+}
+
+double asin(double x)
+{
+    double size = __builtin_fabs(x);
+    if (unlikely(!size_between(x, 0, 1)))
+        return asinl(x);
+    return size < 0x1p-27 ? x : __builtin_copysign(angle_of(split(size, 0), other_side(size), false), x);
+}
+
+double acos(double x)
+{
+    double size = __builtin_fabs(x);
+    if (unlikely(!size_between(x, 0, 1)))
+        return acosl(x);
+    return angle_of(other_side(size), split(size, 0), x < 0);
+}
+
+FLOAT_FROM_DOUBLE(asin)
+FLOAT_FROM_DOUBLE(acos)
+FLOAT_FROM_DOUBLE(atan)
+FLOAT_FROM_DOUBLE_2(atan2)

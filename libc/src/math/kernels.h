@@ -1,10 +1,10 @@
 /* What the math library's files share.
  *
- * The commonest functions have a double version that works in SSE registers, with a table to make the argument small,
- * a few terms of a Taylor series, and sums ordered so that only the last one rounds visibly. Every other double
- * function is its long double version, narrowed: eleven spare bits absorb the error of a plain formula. Float
- * functions are double ones, narrowed. The x87's own transcendental instructions are never used, so results are the
- * same on every processor and in the emulator. */
+ * The common functions have a double version that works in SSE registers, with a table to make the argument small, a
+ * few terms of a Taylor series, and sums ordered so that only the last one rounds visibly. Their extreme arguments,
+ * and the rarer functions, go to the long double version: eleven spare bits absorb the error of a plain formula.
+ * Most float functions are double ones, narrowed. The x87's own transcendental instructions are never used, so
+ * results are the same on every processor and in the emulator. */
 #ifndef MATH_KERNELS_H
 #define MATH_KERNELS_H
 
@@ -102,8 +102,5 @@ enum parity __parity(long double x);
 #define FROM_LONG_DOUBLE(name) \
     double name(double x) { return __narrow(name##l(x)); } \
     FLOAT_FROM_DOUBLE(name)
-#define FROM_LONG_DOUBLE_2(name) \
-    double name(double x, double y) { return __narrow(name##l(x, y)); } \
-    FLOAT_FROM_DOUBLE_2(name)
 
 #endif

@@ -1,12 +1,11 @@
-/* Square and cube roots, and the hypotenuse. */
-#include "math/kernels.h"
+/* Square and cube roots, and the hypotenuse. The cube root of a double is with the powers, in exp_log.c. */
+#include "math/pairs.h"
 
 double sqrt(double x)
 {
     if (unlikely(isless(x, 0)))
         errno = EDOM;
-    __asm__("sqrtsd %0, %0" : "+x"(x));
-    return x;
+    return square_root(x);
 }
 
 float sqrtf(float x)
@@ -33,7 +32,7 @@ long double cbrtl(long double x)
     long double fraction = frexpl(x, &exponent);
     fraction *= power_of_two(exponent % 3);
     /* One step of Newton's method doubles the precision of the guess. */
-    long double root = copysign(exp(log(__builtin_fabsl(fraction)) / 3), fraction);
+    long double root = cbrt(fraction);
     root += (fraction / (root * root) - root) / 3;
     return root * long_power_of_two(exponent / 3);
 }
@@ -55,5 +54,19 @@ long double hypotl(long double x, long double y)
     return __check_long_range(sqrtl(x * x + y * y) / scale);
 }
 
-FROM_LONG_DOUBLE(cbrt)
-FROM_LONG_DOUBLE_2(hypot)
+double hypot(double x, double y)
+{
+    x = __builtin_fabs(x);
+    y = __builtin_fabs(y);
+    double large = x > y ? x : y;
+    double small = x > y ? y : x;
+    if (unlikely(!size_between(large, 0x1p-400, 0x1p400) || isnan(small)))
+        return __narrow(hypotl(x, y));
+    /* Newton's method, with x^2 + y^2 - guess^2 from the halves of each. */
+    double root = square_root(x * x + y * y);
+    double guess = upper_half(root), a = upper_half(large), b = upper_half(small);
+    double excess = (a * a - guess * guess + b * b) + ((large - a) * (large + a) + (small - b) * (small + b));
+    return guess + excess / (guess + root);
+}
+
+FLOAT_FROM_DOUBLE_2(hypot)

@@ -112,14 +112,23 @@ long double nearbyintl(long double x)
     return away ? whole + copysignl(1, x) : whole;
 }
 
-double nearbyint(double x) { return nearbyintl(x); }
+double nearbyint(double x)
+{
+    if (!may_have_fraction(x))
+        return x;
+    unsigned flags;
+    __asm__ volatile("stmxcsr %0" : "=m"(flags));
+    long whole = lrint(x);
+    __asm__ volatile("ldmxcsr %0" : : "m"(flags));
+    return signed_like(x, whole);
+}
 
 float truncf(float x) { return trunc(x); }
 float floorf(float x) { return floor(x); }
 float ceilf(float x) { return ceil(x); }
 float roundf(float x) { return round(x); }
 float rintf(float x) { return rint(x); }
-float nearbyintf(float x) { return nearbyintl(x); }
+float nearbyintf(float x) { return nearbyint(x); }
 
 float modff(float x, float *whole)
 {

@@ -1,5 +1,5 @@
 /* Sine, cosine and tangent of doubles. An angle is n pi/64 + r, and sin(a + r) = sin a cos r + cos a sin r. */
-#include "math/kernels.h"
+#include "math/pairs.h"
 
 /* pi/64 in three parts, the first two with 28 bits. */
 #define STEP_HIGH 0x1.921fb54p-5
@@ -23,7 +23,7 @@ static long reduce_exactly(double x, struct pair *r)
     return x < 0 ? -steps : steps;
 }
 
-static inline __attribute__((always_inline)) void reduce(double x, struct angle *angle)
+ALWAYS_INLINE void reduce(double x, struct angle *angle)
 {
     double size = __builtin_fabs(x);
     long steps = nearest_integer((size < 0x1p20 ? x : 0) * (64 * M_1_PI));
@@ -48,7 +48,7 @@ static inline __attribute__((always_inline)) void reduce(double x, struct angle 
 }
 
 /* The sine of the angle turned by some steps more: the result plus *low. */
-static inline __attribute__((always_inline)) double sine(const struct angle *angle, int turn, double *low)
+ALWAYS_INLINE double sine(const struct angle *angle, int turn, double *low)
 {
     const struct pair *sin_a = &__sin_steps[(angle->steps + turn) & 127];
     const struct pair *cos_a = &__sin_steps[(angle->steps + turn + 32) & 127];
@@ -64,7 +64,7 @@ enum { QUARTER_TURN = 32 };
 
 static inline bool needs_reduction(double x)
 {
-    return (bits_of(x) & ~SIGN_BIT) - bits_of(0x1p-27) < INFINITY_BITS - bits_of(0x1p-27);
+    return size_between(x, 0x1p-27, INFINITY);
 }
 
 /* The result for an argument that is tiny, infinite or NaN. */
@@ -115,12 +115,25 @@ void sincos(double x, double *sin_x, double *cos_x)
     *cos_x = cos(x);
 }
 
-void sincosf(float x, float *sin_x, float *cos_x)
+/* The same sum in plain doubles, which is plenty for a float below 2^20. */
+static inline float float_sine(double x, int turn)
 {
-    *sin_x = sin(x);
-    *cos_x = cos(x);
+    long steps = nearest_integer(x * (64 * M_1_PI));
+    double r = (x - steps * STEP_HIGH) - steps * (STEP_MIDDLE + STEP_LOW);
+    double r2 = r * r;
+    const struct pair *sin_a = &__sin_steps[(steps + turn) & 127];
+    const struct pair *cos_a = &__sin_steps[(steps + turn + QUARTER_TURN) & 127];
+    return (sin_a->high + sin_a->low) * (1 + r2 * (-0.5 + r2 * (1.0 / 24)))
+         + (cos_a->high + cos_a->low) * r * (1 + r2 * (-1.0 / 6 + r2 * (1.0 / 120)));
 }
 
-FLOAT_FROM_DOUBLE(sin)
-FLOAT_FROM_DOUBLE(cos)
+float sinf(float x) { return size_between(x, 0x1p-27, 0x1p20) ? float_sine(x, 0) : (float)sin(x); }
+float cosf(float x) { return size_between(x, 0, 0x1p20) ? float_sine(x, QUARTER_TURN) : (float)cos(x); }
+
+void sincosf(float x, float *sin_x, float *cos_x)
+{
+    *sin_x = sinf(x);
+    *cos_x = cosf(x);
+}
+
 FLOAT_FROM_DOUBLE(tan)

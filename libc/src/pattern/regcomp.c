@@ -247,9 +247,13 @@ static void branch(struct compiler *compiler)
 static void alternatives(struct compiler *compiler)
 {
     struct __regex_program *program = compiler->program;
+    unsigned closed_before = compiler->closed_groups, closed_within = 0;
     for (int last_jump = -1; !compiler->error;) {
         int start = program->length;
+        compiler->closed_groups = closed_before; /* a branch cannot refer to a group in another */
         branch(compiler);
+        closed_within |= compiler->closed_groups;
+        compiler->closed_groups = closed_within;
         bool more = accept(compiler, '|');
         if (more)
             insert(compiler, start, FORK_AHEAD, program->length - start + 2);
