@@ -30,15 +30,31 @@ class Compilation:
         self.functions = [symbol.function for symbol in emitted if symbol.function is not None]
         objects = [symbol for symbol in emitted if symbol.defined and not symbol.function]
         self._groups = [objects[at : at + _OBJECTS_PER_PIECE] for at in range(0, len(objects), _OBJECTS_PER_PIECE)]
+        self.debug_info = None
+        if options.debug:
+            from .dwarf import DebugInfo
+
+            self.debug_info = DebugInfo(self.unit)
         self.weights = [1]  # the cost of each piece, in tokens
         self.weights += [self.unit.plan.size[function.symbol] for function in self.functions]
         self.weights += [sum(map(_weight_of_object, group)) for group in self._groups]
+        self.weights += [1] if options.debug else []
 
     def assembly(self, piece: int) -> str:
+        text = self._in_att_syntax(piece)
+        if self.options.intel_syntax:
+            from .x86.intel import to_intel
+
+            return to_intel(text)
+        return text
+
+    def _in_att_syntax(self, piece: int) -> str:
         if piece == 0:
             return self._declarations()
         if piece <= len(self.functions):
             return self._function(self.functions[piece - 1])
+        if self.debug_info is not None and piece == len(self.weights) - 1:
+            return self.debug_info.tail()
         group = self._groups[piece - 1 - len(self.functions)]
         return "".join(directives.print_data(self.unit.data(each), self.options.position_independent) for each in group)
 
@@ -59,7 +75,9 @@ class Compilation:
     def _function(self, source: FunctionTree) -> str:
         symbol = source.symbol
         try:
-            return x86.compile_function(self.optimized(source), self.unit.numbers[symbol], self.options, self.reporter)
+            function = self.optimized(source)
+            listing = x86.compile_function(function, self.unit.numbers[symbol], self.options, self.reporter)
+            return listing.text + (self.debug_info.describe(source, function, listing) if self.debug_info else "")
         except Exception as error:
             if not isinstance(error, BuildError):
                 error.add_note(f"{self.reporter.sources.locate(symbol.pos)}: while compiling '{symbol.name}'")
@@ -69,12 +87,12 @@ class Compilation:
         unit = self.unit
         text = [directives.print_files(self.reporter.sources.paths)] if self.options.lines else []
         text.append('\t.section\t.note.GNU-stack,"",@progbits\n\t.text\n')
-        text += [f"{assembly}\n" for assembly in unit.tree.assembly]
+        text += [f"#APP\n{assembly}\n#NO_APP\n" for assembly in unit.tree.assembly]
         text += map(directives.print_weak_reference, unit.weak_references())
         text += [directives.print_alias(*alias) for alias in unit.aliases()]
         text += [directives.print_hook(".init_array", *hook) for hook in unit.hooks("constructor")]
         text += [directives.print_hook(".fini_array", *hook) for hook in unit.hooks("destructor")]
-        return "".join(text)
+        return "".join(text) + (self.debug_info.head() if self.debug_info else "")
 
 
 def _weight_of_object(symbol: Global) -> int:

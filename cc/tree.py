@@ -420,12 +420,15 @@ def plain_nodes(expression: Expr) -> list[Expr] | None:
 class Block(Node):
     """A scope. `locals` lists all that live in it: declared variables, compound literals and temporaries."""
 
-    __slots__ = ("end", "locals", "parent", "statements")
+    __slots__ = ("children", "end", "locals", "parent", "statements")
 
     def __init__(self, pos: int, parent: Block | None) -> None:
         self.pos = pos
         self.end = pos  # the closing brace
         self.parent = parent
+        self.children: list[Block] = []
+        if parent is not None:
+            parent.children.append(self)
         self.locals: list[Local] = []
         self.statements: list[Node] = []
 

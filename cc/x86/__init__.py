@@ -8,15 +8,14 @@ from ..options import Options
 from ..source import Reporter
 from . import calls, floating, integers, memory  # noqa: F401  (these fill the table of `select`)
 from .allocate import allocate_registers
-from .directives import print_data
 from .division import expand_divisions
 from .layout import lay_out_blocks
-from .printer import Printer
+from .printer import Listing, Printer
 from .select import Selector
 from .switches import expand_switches
 
 
-def compile_function(function: Function, number: int, options: Options, reporter: Reporter) -> str:
+def compile_function(function: Function, number: int, options: Options, reporter: Reporter) -> Listing:
     """`number` sets the function's labels apart from the others' in its file."""
     expand_switches(function)
     if function.optimize:
@@ -25,5 +24,4 @@ def compile_function(function: Function, number: int, options: Options, reporter
     blocks = lay_out_blocks(function)
     frame = Selector(function, number, options, reporter).select(blocks)
     allocation = allocate_registers(list(blocks.values()), frame)
-    text = Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))
-    return text + "".join(print_data(data, options.position_independent) for data in function.data)
+    return Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))

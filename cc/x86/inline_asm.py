@@ -8,6 +8,7 @@ from ..ir.model import InlineAsm, Value
 from ..ir.ops import CONST, GLOBAL
 from .directives import quoted
 from .floating import push_x87
+from .intel import BEGIN_VERBATIM, END_VERBATIM, operand_in_intel
 from .machine import Effect, Move, Operand, Register, Text, fixed
 from .registers import FLOATING, GENERAL, R11, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, SUFFIXES, XMM, Home
 from .select import Selector
@@ -20,9 +21,10 @@ _CLASSES |= {"q": _ANY_GENERAL, "Q": GENERAL[:4], "R": _ANY_GENERAL[:6]}
 _CLASSES |= {letter: [home] for letter, home in _LETTERS.items()}
 _IMMEDIATE_LETTERS = frozenset("insgXeZIJKLMNO")
 _WIDTHS = {"b": 1, "w": 2, "k": 4, "q": 8}
+_INTEL_SIZES = {1: "BYTE", 2: "WORD", 4: "DWORD", 8: "QWORD", 16: "TBYTE"}
 _X87_NAMES = {"t": "%st", "u": "%st(1)"}
 _X87_STORES = {4: "fstps", 8: "fstpl", 16: "fstpt"}
-_PLACEHOLDER = re.compile(r"%(?:([%={|}])|([a-zA-Z]?)(?:(\d+)|\[(\w+)\]))|\{([^|}]*)(?:\|[^}]*)?\}|%")
+_PLACEHOLDER = re.compile(r"%(?:([%={|}])|([a-zA-Z]?)(?:(\d+)|\[(\w+)\]))|\{([^}]*)\}|%")
 
 
 class InlineAsmSelector:
@@ -80,7 +82,7 @@ class InlineAsmSelector:
         s.emit(Move(inputs, sources))
         text = _PLACEHOLDER.sub(self._fill, self.asm.template) if self.asm.extended else self.asm.template
         written = [register for register, _ in outputs] + [fixed(home) for home in self.clobbered if home is not RSP]
-        s.emit(Text(f"\t{text}" if text else "", inputs, written))
+        s.emit(Text(f"{BEGIN_VERBATIM}\n\t{text}\n{END_VERBATIM}" if text else "", inputs, written))
         for register, number in outputs:
             size = operands[number][2].size
             name = ("movd" if size == 4 else "movq") if register.is_float else "mov" + SUFFIXES[size]
@@ -151,14 +153,21 @@ class InlineAsmSelector:
         return number
 
     def _fill(self, match: re.Match[str]) -> str:
-        escaped, modifier, digits, name, att_form = match.groups()
+        escaped, modifier, digits, name, dialects = match.groups()
         if escaped:
             return str(self._unique()) if escaped == "=" else escaped
-        if att_form is not None:  # {AT&T|Intel}
-            return _PLACEHOLDER.sub(self._fill, att_form)
+        if dialects is not None:  # {AT&T|Intel}
+            att, _, intel = dialects.partition("|")
+            return _PLACEHOLDER.sub(self._fill, intel if self.s.intel_syntax else att)
         if not digits and not name:
             raise self._refuse("a '%' in this asm statement names no operand; write a register as '%%rax'")
         number = self._number(digits or name)
+        text = self._operand(number, modifier)
+        if not self.s.intel_syntax or modifier in ("z", "c", "P", "p"):
+            return text
+        return operand_in_intel(text, _INTEL_SIZES[self.asm.operands[number][2].size])
+
+    def _operand(self, number: int, modifier: str) -> str:
         _, constraint, access = self.asm.operands[number]
         if modifier == "z":
             return SUFFIXES[min(access.size, 8)]

@@ -8,12 +8,21 @@ from collections.abc import Sequence
 from ..options import Options
 from ..source import LINE_SHIFT, SourceMap
 from .allocate import Allocation
-from .directives import begin_symbol, end_symbol, quoted, section_for
+from .directives import begin_symbol, end_symbol, print_data, quoted, section_for
 from .frame import Frame
 from .machine import AddressItself, Immediate, Instruction, MachineBlock, Operand, Register, Text
 from .registers import CALLER_SAVED, FLOAT_SCRATCH, FLOATS_EQUAL, OPPOSITE, SCRATCH, Home
 
 _LONGEST_REPEATED_DISPATCH = 12  # lines
+
+
+class Listing:
+    """A function's assembly, and what its debugging information needs to know about it."""
+
+    def __init__(self, text: str, frame_address: int, marks: list[tuple[str, int]]) -> None:
+        self.text = text
+        self.frame_address = frame_address  # of the arguments on the stack, as slots' offsets count
+        self.marks = marks  # a label wherever the source line changes, with that line
 
 
 class Printer:
@@ -26,32 +35,35 @@ class Printer:
         self.sources = sources
         self.lines: list[str] = []
         self.write = self.lines.append
+        self._locations: dict[str, int] = {}  # each `.loc` directive's line in the source map
         self._scratch_taken_by: Instruction | None = None
         self._borrowed: list[tuple[Home, Home]] = []
 
-    def print(self, blocks: list[MachineBlock]) -> str:
+    def print(self, blocks: list[MachineBlock]) -> Listing:
+        frame, function = self.frame, self.frame.function
         for block in blocks:
             self._print_block(block)
-        function = self.frame.function
         symbol = function.symbol
         lines = self.lines = []
         self.write = lines.append
         lines += begin_symbol(symbol, section_for(symbol, ".text"), max(symbol.align, 16 if function.optimize else 1))
+        self._debug(f"{frame.prefix}start:\n\t.cfi_startproc")
         if self.options.lines:
             lines.append(self._location(function.pos))
-        self._unwind(".cfi_startproc")
         self._enter()
         self._join_blocks(blocks)
-        self._unwind(".cfi_endproc")
+        marks = self._tidy_locations() if self.options.lines else []
+        self._debug(f"\t.cfi_endproc\n{frame.prefix}end:")
         lines.append(end_symbol(symbol))
         self._print_constants()
-        lines.append("")
-        return "\n".join(lines)
+        text = "\n".join(lines) + "\n"
+        text += "".join(print_data(data, self.options.position_independent) for data in function.data)
+        return Listing(text, frame.incoming.offset, marks)
 
     def _print_block(self, block: MachineBlock) -> None:
         lines = self.lines = block.lines
         self.write = lines.append
-        shown = -1
+        shown, prologue = -1, self.frame.function.pos
         with_lines, saved_after = self.options.lines, self.allocation.saved_after
         for instruction in block.code:
             self.instruction = instruction
@@ -62,13 +74,33 @@ class Printer:
             if instruction in saved_after:
                 for slot, home in saved_after[instruction]:
                     self.copy(slot, home, 8)
-            if with_lines and instruction.pos >> LINE_SHIFT != shown and instruction.pos and len(lines) > before:
-                shown = instruction.pos >> LINE_SHIFT
-                lines.insert(before, self._location(instruction.pos))
+            pos = instruction.pos
+            if with_lines and pos >> LINE_SHIFT != shown and pos and pos != prologue and len(lines) > before:
+                shown = pos >> LINE_SHIFT
+                lines.insert(before, self._location(pos))
 
     def _location(self, pos: int) -> str:
         file, line = self.sources.file_and_line(pos)
-        return f"\t.loc\t{file + 1} {line}"
+        directive = f"\t.loc\t{file + 1} {line}"
+        self._locations[directive] = pos >> LINE_SHIFT
+        return directive
+
+    def _tidy_locations(self) -> list[tuple[str, int]]:
+        """Drop each `.loc` that repeats the one before, but for the second: there debuggers take the body to begin."""
+        marks = []
+        shown: list[str] = []
+        lines = self.lines
+        for index in [index for index, line in enumerate(lines) if line in self._locations]:
+            directive = lines[index]
+            if len(shown) > 1 and directive == shown[-1]:
+                lines[index] = ""
+                continue
+            shown.append(directive)
+            if self.options.debug:
+                marks.append((self.frame.new_label(), self._locations[directive]))
+                lines[index] = f"{marks[-1][0]}:\n{directive}{' prologue_end' if len(shown) == 2 else ''}"
+        lines[:] = filter(None, lines)
+        return marks
 
     # Jumps.
 
@@ -126,9 +158,12 @@ class Printer:
 
     # The frame.
 
-    def _unwind(self, directive: str) -> None:
+    def _debug(self, text: str) -> None:
         if self.options.debug:
-            self.write(f"\t{directive}")
+            self.write(text)
+
+    def _unwind(self, directive: str) -> None:
+        self._debug(f"\t{directive}")
 
     def _enter(self) -> None:
         frame = self.frame

@@ -62,6 +62,7 @@ class Selector:
         self.function = function
         self.reporter = reporter
         self.absolute = not options.position_independent  # symbols' addresses fit 32-bit fields
+        self.intel_syntax = options.intel_syntax
         self.frame = Frame(function, number)
         self.convention = Convention(function.signature)
         self.result_pointer = Register(8, False) if self.convention.hidden_pointer else None
