@@ -15,6 +15,7 @@ from .diagnostics import BuildError, Diagnostic
 from .elf.model import COMPILED, HAND_WRITTEN, LIBC, ObjectFile
 from .files import read_input
 from .interpreter import collect_if_crowded, tuned_for_building
+from .libc import INCLUDE_FOLDER
 from .progress import Progress
 from .request import ASSEMBLY, ASSEMBLY_WITH_CPP, HEADER, C, Request, Source
 from .workers import Workers
@@ -232,6 +233,9 @@ class _Unit:
 
         compilation = compile_unit(self.name, self.data, self.request.options, self.warnings, self.build.headers)
         self.dependencies = compilation.dependencies
+        # Line tables name our headers, and must not depend on where tcc-py is installed.
+        paths = compilation.reporter.sources.paths
+        paths[:] = [path.replace(INCLUDE_FOLDER, "<tcc-py>/include") for path in paths]
         return compilation
 
     def _compile_in_batches(self, finish: Callable[[str], Product]) -> list[Product]:

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import run_emulated, tcc_py
 
-from tcc_py import cli, host
+from tcc_py import cli, host, libc
 from tcc_py.driver import Build
 
 pytestmark = pytest.mark.usefixtures("libc")
@@ -138,6 +138,12 @@ def test_a_failed_build_reports_every_file_and_keeps_the_old_output(command, fol
     assert status == 1
     assert [message["kind"] for message in json.loads(err)] == ["error", "warning", "error"]
     assert (names(folder), (folder / "a").read_text()) == (["a", "a.c", "b.c", "c.c"], "old")
+
+
+def test_the_output_does_not_say_where_tcc_py_is_installed(command, folder):
+    write(folder, a_c='#include <stdio.h>\nint main(void) { puts("hi"); }')
+    assert command("build", "-g", "a.c")[0] == 0
+    assert os.fsencode(libc.FOLDER) not in (folder / "a").read_bytes()
 
 
 def test_a_device_is_written_and_not_replaced(command, folder):
