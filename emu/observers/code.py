@@ -29,6 +29,7 @@ _START_UP = "_start", "_init", "_fini", "frame_dummy", "register_tm_clones", "de
 _START_UP_PREFIXES = "__do_global_dtors", "__libc_csu_"
 _SYNTAX = re.compile(r"\s*\.(intel|att)_syntax")
 _SYMBOL_SIZE = 24
+_GLOB_DAT = 6  # R_X86_64_GLOB_DAT
 _ASSEMBLY = ".s", ".S"
 _NO_INSTRUCTION = b"\x06"
 _MOST_WRITABLE = 1 << 16
@@ -118,15 +119,17 @@ class Code:
 
     @cached_property
     def _stubs(self) -> dict[int, str]:
-        """What each entry of the procedure linkage table leads to."""
+        """What each entry of the procedure linkage table and of the global offset table leads to."""
         executable = self.program.executable
         symbols, strings = executable.section_data(".dynsym"), executable.section_data(".dynstr")
-        slots = {}
+        slots, imported = {}, set()
         for table in map(executable.section_data, (".rela.plt", ".rela.dyn", ".rela.iplt")):
-            for slot, _, index, addend in iter_unpack("<QIIq", table[: len(table) // 24 * 24]):
+            for slot, kind, index, addend in iter_unpack("<QIIq", table[: len(table) // 24 * 24]):
                 offset = int.from_bytes(symbols[index * _SYMBOL_SIZE :][:4], "little")
                 slots[slot] = string_at(strings, offset) if offset else executable.symbol_map.describe(addend)
-        stubs = {}
+                if kind == _GLOB_DAT:
+                    imported.add(slot)
+        stubs = {self.program.bias + slot: f"{name}@GOT" for slot, name in slots.items() if name and slot in imported}
         for section in executable.sections:
             for stub in _STUB.finditer(executable.section_data(section.name)) if section.name in _STUB_SECTIONS else ():
                 if name := slots.get(section.address + stub.end() + int.from_bytes(stub[1], "little", signed=True)):

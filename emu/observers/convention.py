@@ -17,10 +17,10 @@ from operator import itemgetter
 from ..machine import registers as r
 from ..machine.paging import EXECUTE
 from ..machine.physical import CHUNK, CHUNK_SHIFT
-from . import library_calls
+from . import variadics
 from .code import Code, Range
 from .findings import Finding
-from .instructions import BRANCH, CALL, JUMP, RAX, RBP, RBX, RETURN, RFLAGS, RSP, Instruction, State
+from .instructions import BRANCH, CALL, JUMP, RAX, RBP, RBX, RETURN, RFLAGS, RIP, RSP, Instruction, State
 from .watching import Watched, Watcher
 
 TYPE_CHECKING = False
@@ -40,13 +40,14 @@ _JUMP_BY_RET = ["push", "ret"]
 class Block:
     """A straight run of code. Only hand-written ones are decoded."""
 
-    __slots__ = ("address", "end", "instructions", "last")
+    __slots__ = ("address", "end", "floats", "instructions", "last")
 
     def __init__(self, address: int, end: int, instructions: list[Instruction]) -> None:
         self.address = address
         self.end = end
         self.instructions = instructions
         self.last = instructions[-1] if instructions else None
+        self.floats = variadics.loaded_floats(instructions) if self.last and self.last.flow != RETURN else 0
 
 
 class Frame:
@@ -213,25 +214,31 @@ class ConventionChecker(Watcher):
             if state[RFLAGS] & r.DIRECTION_FLAG:
                 self._found("direction_flag", last, state)
             elif stays:
+                if block.floats > state[RAX] & 0xFF:
+                    self._check_vector_count(block, last, state)
                 self._push(target, state)
             else:
-                self._check_departure(last, target, state)
+                self._check_departure(block, last, state)
         elif last.flow == RETURN:
             self._on_return(block, last, target, self._machine.general.read())
         elif not stays and last.flow in (JUMP, BRANCH):
             state, frame = self._machine.general.read(), self._frame
             if frame and frame.slot == state[RSP] and self._check_restored(frame, last, state):  # a tail call
-                self._check_departure(last, target, state)
+                self._check_departure(block, last, state)
                 self._frame = frame.parent
 
-    def _check_departure(self, last: Instruction, target: int, state: State) -> None:
-        code = self.watched.code
-        if not code.is_fixed(target):
+    def _check_departure(self, block: Block, last: Instruction, state: State) -> None:
+        if not self.watched.code.is_fixed(state[RIP]):
             return  # it will fault, or is code that the program made
         if state[RSP] % 16 != 8:
             self._found("misaligned_stack", last, state)
-        elif state[RAX] & 0xFF < library_calls.vector_count(code.name(target), state, code.memory):
-            self._found("vector_count", last, state)
+        else:
+            self._check_vector_count(block, last, state)
+
+    def _check_vector_count(self, block: Block, last: Instruction, state: State) -> None:
+        passed = variadics.floats_passed(self.watched.code, state, state[RIP], block.floats)
+        if state[RAX] & 0xFF < passed:
+            self._found("vector_count", last, state, passed)
 
     def _on_return(self, block: Block, last: Instruction, target: int, state: State) -> None:
         frame, slot = self._frame, state[RSP] - 8 - last.popped
@@ -276,12 +283,13 @@ class ConventionChecker(Watcher):
             self._found("direction_flag", last, state)
         return self._mistake is None
 
-    def _found(self, explainer: str, last: Instruction, state: State) -> None:
+    def _found(self, explainer: str, last: Instruction, state: State, *details: int) -> None:
+        """`explainer` names a function in convention_reports.py."""
         from . import convention_reports as reports
 
         if self._mistake is None:
             scene = reports.Scene(self.thread, self.watched.code, last, state, self._frame)
-            self._mistake = getattr(reports, explainer)(scene)
+            self._mistake = getattr(reports, explainer)(scene, *details)
             self._machine.stop()
 
     def _report(self, mistake: Mistake) -> None:

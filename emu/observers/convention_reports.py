@@ -8,7 +8,7 @@ from tcc_py.diagnostics import Diagnostic, Location
 
 from ..linux import reports
 from ..machine.callers import return_addresses
-from . import library_calls, values
+from . import values
 from .convention import CALLEE_SAVED, Frame
 from .findings import Finding
 from .instructions import CALL, NAMES, PARTS, RAX, RBP, RETURN, RIP, RSP, Instruction, State
@@ -104,12 +104,11 @@ def misaligned_stack(scene: Scene) -> Mistake:
     return scene.mistake("misaligned-stack", message, *notes, fix=fix)
 
 
-def vector_count(scene: Scene) -> Mistake:
-    count = library_calls.vector_count(scene.target, scene.state, scene.code.memory)
+def vector_count(scene: Scene, count: int) -> Mistake:
     passed = "1 argument in xmm0" if count == 1 else f"{count} arguments in xmm0 to xmm{count - 1}"
     return scene.mistake(
         "vector-count",
-        f"al is {scene.state[RAX] & 0xFF} at the call to {scene.target}, whose format takes {passed}",
+        f"al is {scene.state[RAX] & 0xFF} at the call to {scene.target}, which is given {passed}",
         "a variadic function may ignore the xmm registers that al does not count",
         fix=f"set eax to {count} just before the call",
     )

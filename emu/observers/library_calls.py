@@ -107,10 +107,10 @@ def _parameters(name: str, state: State, memory: Memory) -> str | None:
     return letters
 
 
-def vector_count(name: str, state: State, memory: Memory) -> int:
-    """What al must be at least: the number of xmm registers that a variadic call takes arguments in."""
+def vector_count(name: str, state: State, memory: Memory) -> int | None:
+    """How many xmm registers the format of this call asks for, or None if the function takes no such format."""
     if not (_signature(name) or ("",))[0].endswith("f"):
-        return 0
+        return None
     return min((_parameters(name, state, memory) or "").count("d"), FLOAT_REGISTERS)
 
 

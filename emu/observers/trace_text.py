@@ -49,7 +49,8 @@ class TextFormat:
         self._headings: dict[Instruction, str] = {}
         self._line: tuple[str, int] | None = None
         self._function: str | None = None
-        self._started = False
+        self._address_width = 0
+        self._opening = ""  # an event that must wait for the legend
         self._thread: int | None = None
         self._code: Code | None = None
         self._words: dict[int, str] = {}
@@ -57,8 +58,6 @@ class TextFormat:
         self._value = self._paint("%s", "value")
 
     def __call__(self, item: Step | Event) -> None:
-        if not self._started:
-            self._write_legend()
         if isinstance(item, Event):
             self._event(item)
             return
@@ -80,20 +79,26 @@ class TextFormat:
 
     # Between the rows.
 
-    def _write_legend(self) -> None:
-        self._started = True
-        columns = f"{'step':>7}  {'address':<{self._place_width + 7}} {'instruction':<{self._text_width}} changes"
-        self._write(self._paint(f"{columns} (.. is 0x7fffffff)", "faint") + "\n\n")
+    def _write_legend(self, address: int) -> None:
+        self._address_width = len(f"{address:x}")
+        place_width = self._address_width + 1 + self._place_width
+        columns = f"{'step':>7}  {'address':<{place_width}} {'instruction':<{self._text_width}} changes"
+        self._write(self._paint(f"{columns} (.. is 0x7fffffff)"[: self._width], "faint") + f"\n\n{self._opening}")
 
     def _event(self, event: Event) -> None:
         if event.kind != "output":
             count = f" after {event.number:,} instructions" if event.kind == "exit" else ""
-            gap = "" if self._thread is None else "\n"
-            self._write(gap + self._paint(f"-- {values.printable(event.text)}{count}", "event") + "\n")
+            text = self._paint(f"-- {values.printable(event.text)}{count}", "event") + "\n"
+            if self._thread is None and event.kind in ("enter", "return"):
+                self._opening = text
+            else:
+                self._write(f"\n{text}")
             self._line = self._function = None
 
     def _switch(self, step: Step) -> None:
-        if self._thread not in (None, step.thread):
+        if self._thread is None:
+            self._write_legend(step.instruction.address)
+        elif self._thread != step.thread:
             self._event(Event("thread", step.number, step.thread, f"thread {step.thread}"))
         self._thread, self._code = step.thread, step.code
         self._words.clear()
@@ -136,7 +141,7 @@ class TextFormat:
         spare = self._width - column - sum(sizes) - len(sizes) + 1
         if spare >= _GAP:
             return " " * min(padding, spare) + " ".join(effects) if effects else ""
-        indent = _NUMBER_WIDTH + 11 + self._place_width + self._text_width
+        indent = _NUMBER_WIDTH + 5 + self._address_width + self._place_width + self._text_width
         text, column = " " * padding, column + padding
         for effect, size in zip(effects, sizes, strict=True):
             if column + size > self._width:
