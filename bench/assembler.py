@@ -1,4 +1,4 @@
-"""The assembler beside GNU as, on gcc's output for SQLite. `python -m bench.assembler` runs this part alone."""
+"""The assembler beside GNU as, on gcc's output for SQLite."""
 
 from __future__ import annotations
 
@@ -30,8 +30,3 @@ def assembler_table(repeat: int) -> str:
         figures = f"{lines:,}", f"{round(lines / ours.cpu, -3):,.0f}", f"{ours.cpu / gnu.cpu:.1f}", f"{ours.peak:.0f}"
         rows.append([f"`gcc {' '.join(flags)}`", *figures])
     return table(["SQLite from", "lines", "lines a CPU second", "CPU / GNU as's", "peak MB"], rows)
-
-
-if __name__ == "__main__":
-    WORK.mkdir(parents=True, exist_ok=True)
-    print(assembler_table(3))

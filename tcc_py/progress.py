@@ -42,7 +42,7 @@ class ProgressBar(Progress):
         self._percents[file] = max(self._percents[file], round(100 * fraction))
         if time.monotonic() >= self._next_draw:
             self._next_draw = time.monotonic() + _REDRAW_SECONDS
-            self._draw(self._names[file])
+            self._draw(os.path.basename(self._names[file]))
 
     def end(self) -> None:
         if time.monotonic() >= self._shown_from:
