@@ -31,7 +31,7 @@ def _try(seed: int) -> list[str] | None:
         expected = with_gcc(arguments, _ORACLE_SECONDS)
         if expected.verdict != PASSED:
             return None
-        trials = {level: with_tcc_py([level, *arguments], _SECONDS) for level in LEVELS}
+        trials = {level: with_tcc_py([level, *arguments], _SECONDS, verify=False) for level in LEVELS}
     return [f"seed {seed}: {level}: {' '.join(trial).strip()}" for level, trial in trials.items() if trial != expected]
 
 
@@ -44,6 +44,8 @@ def check(jobs: int, programs: int, first_seed: int) -> bool:
             failed += bool(failures)
             for failure in failures:
                 print(failure, flush=True)
+            if compared % 100 == 0:
+                print(f"csmith: {compared} compared", flush=True)
         if compared == programs:
             break
     print(f"csmith: {compared - failed} of {compared} print gcc's checksum at both levels")

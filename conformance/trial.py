@@ -31,8 +31,8 @@ class Trial(NamedTuple):
     detail: str  # the program's output if it passed, else the cause
 
 
-def with_tcc_py(arguments: list[str], seconds: float) -> Trial:
-    """In this process, with the IR verified after every pass."""
+def with_tcc_py(arguments: list[str], seconds: float, verify: bool = True) -> Trial:
+    """In this process. `verify` checks the IR after every pass, which takes longer than the passes."""
 
     def give_up(*_: object) -> None:
         raise TimeoutError("the build did not end")
@@ -41,7 +41,7 @@ def with_tcc_py(arguments: list[str], seconds: float) -> Trial:
     signal.alarm(_BUILD_SECONDS)
     try:
         request = CommandLine(["-w", *arguments]).request
-        request.options.verify = True
+        request.options.verify = verify
         image = Build(request).executable()
     except BuildError as error:
         return Trial(REFUSED, next(each.message for each in error.diagnostics if each.severity == "error"))

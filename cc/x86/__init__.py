@@ -11,6 +11,7 @@ from .allocate import allocate_registers
 from .division import expand_divisions
 from .layout import lay_out_blocks
 from .printer import Listing, Printer
+from .schedule import postpone_increments
 from .select import Selector
 from .switches import expand_switches
 
@@ -22,6 +23,8 @@ def compile_function(function: Function, number: int, options: Options, reporter
         expand_divisions(function)
     remove_dead_values(function)
     blocks = lay_out_blocks(function)
+    if function.optimize:
+        postpone_increments(function)
     frame = Selector(function, number, options, reporter).select(blocks)
     allocation = allocate_registers(list(blocks.values()), frame)
     return Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))

@@ -13,6 +13,7 @@ evicted or split, and the code is never rewritten (see `machine`), which keeps t
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
 from operator import attrgetter, itemgetter
@@ -23,6 +24,7 @@ from .machine import ENTRY_FREQUENCY, Instruction, MachineBlock, Register
 from .registers import CALLEE_SAVED, CALLER_SAVED, FLOATING, RBP, Home
 
 _SHORT = 24  # positions
+_MOST_SHARED_SLOTS = 24
 _PUSH_AND_POP = 3 * ENTRY_FREQUENCY // 2
 
 
@@ -66,6 +68,11 @@ def _merge(large: Register, small: Register) -> None:
         group.append(member)
 
 
+def _occupy(busy: bytearray, spans: list[int]) -> None:
+    for at in range(0, len(spans), 2):
+        busy[spans[at] : spans[at + 1]] = b"\1" * (spans[at + 1] - spans[at])
+
+
 def _volatile(register: Register) -> list[Home]:
     return FLOATING if register.is_float else CALLER_SAVED
 
@@ -77,20 +84,20 @@ def _hinted(register: Register, homes: list[Home]) -> Iterable[Home]:
 class Allocation:
     def __init__(self, liveness: Liveness, frame: Frame) -> None:
         self.frame = frame
-        self.length = liveness.length
-        self.busy: dict[Home, bytearray] = {}
+        self.busy: dict[Home, bytearray] = defaultdict(lambda: bytearray(liveness.length))
         self.calls = liveness.calls
         self.call_positions = [position for position, _, _ in self.calls]
         self.calls_before = list(accumulate((block.frequency for _, block, _ in self.calls), initial=0))
         self.callee_saved = [home for home in CALLEE_SAVED if home is not RBP or not frame.has_pointer]
         self.saved_after: dict[Instruction, list[tuple[Home, Home]]] = {}  # (slot, register)
+        self.shared_slots: list[Home] = []  # handed out like registers
         self.spare_slots: list[Home] = []  # for the printer, once anything is in memory
 
     def place_all(self, registers: list[Register]) -> None:
         waiting = []
         for register in registers:
             if register.is_placed:
-                self._give(register, register.home)
+                _occupy(self.busy[register.home], register.spans)
             elif register.size == 16:
                 self._spill(register)
             else:
@@ -129,30 +136,41 @@ class Allocation:
         return self._try(register, homes)
 
     def _try(self, register: Register, homes: Iterable[Home]) -> bool:
-        """Give it the first of these that is free throughout its life."""
-        spans = register.spans
-        for home in homes:
-            busy = self.busy.get(home)
-            if busy is not None:
-                if busy.find(1, spans[0], spans[1]) >= 0:
-                    continue
-                if len(spans) > 2 and any(busy.find(1, *spans[at : at + 2]) >= 0 for at in range(2, len(spans), 2)):
-                    continue
+        home = self._first_free(register.spans, homes)
+        if home is not None:
             self._give(register, home)
-            return True
-        return False
+        return home is not None
+
+    def _first_free(self, spans: list[int], homes: Iterable[Home]) -> Home | None:
+        """Also marks it as busy."""
+        starts = range(0, len(spans), 2)
+        for home in homes:
+            busy = self.busy[home]
+            for at in starts:
+                if busy.find(1, spans[at], spans[at + 1]) >= 0:
+                    break
+            else:
+                _occupy(busy, spans)
+                return home
+        return None
 
     def _give(self, register: Register, home: Home) -> None:
         for member in register.group or register.registers:
             member.home = home
-        if not home.in_memory:
-            busy = self.busy.get(home) or self.busy.setdefault(home, bytearray(self.length))
-            spans = register.spans
-            for at in range(0, len(spans), 2):
-                busy[spans[at] : spans[at + 1]] = b"\1" * (spans[at + 1] - spans[at])
+
+    def _slot_for(self, register: Register) -> Home:
+        if register.size == 16:
+            return self.frame.new_spill(16)
+        slot = self._first_free(register.spans, self.shared_slots)
+        if slot is None:
+            slot = self.frame.new_spill(8)
+            if len(self.shared_slots) < _MOST_SHARED_SLOTS:
+                self.shared_slots.append(slot)
+                self._first_free(register.spans, [slot])
+        return slot
 
     def _spill(self, register: Register) -> None:
-        self._give(register, self.frame.new_spill(max(register.size, 8)))
+        self._give(register, self._slot_for(register))
         if not self.spare_slots:
             self.spare_slots = [self.frame.new_spill(16), self.frame.new_spill(8)]
 
@@ -169,7 +187,7 @@ class Allocation:
         return sum(self.calls_before[last] - self.calls_before[first] for first, last in self._crossed(register))
 
     def _save_around_calls(self, register: Register, when_written: bool) -> None:
-        slot = self.frame.new_spill(8)
+        slot = self._slot_for(register)
         for _, instruction in register.writes if when_written else ():
             self.saved_after.setdefault(instruction, []).append((slot, register.home))
         for first, last in self._crossed(register):

@@ -233,6 +233,8 @@ class Printer:
     # Moves. None of them changes the flags, but for the zeroing in `move_all`.
 
     def copy(self, dest: Home, source: Home, size: int) -> None:
+        if dest is SCRATCH and self.lines and self.lines[-1] == f"\tmovq\t%r11, {source.names[8]}":
+            return  # it is still there
         if size == 16:
             self.write(f"\tfldt\t{source.names[16]}\n\tfstpt\t{dest.names[16]}")
         elif dest.in_memory and source.in_memory:
