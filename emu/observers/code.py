@@ -108,6 +108,8 @@ class Code:
             return ""
         if image is self.program and address in self._stubs:
             return self._stubs[address]
+        if address in self._streams:
+            return self._streams[address]
         symbols = image.executable.symbol_map
         symbol = symbols.by_address.get(address - image.bias) or symbols.at(address - image.bias)
         offset = address - image.bias - symbol.value if symbol else 0
@@ -116,6 +118,20 @@ class Code:
         if not symbol.size and symbol.name.startswith("__") and symbol.kind != c.STT_FUNC:
             return ""  # a marker of the linker's, such as __bss_start
         return f"{symbol.name}+{offset}" if offset else symbol.name
+
+    def pointer_name(self, address: int) -> str:
+        """As C would write the pointer: `main`, `&table+8`, `stdout`; or the empty string."""
+        name = self.name(address)
+        return name if not name or self.memory.accessible(address, 1, EXECUTE) else f"&{name}".removeprefix("&*")
+
+    @cached_property
+    def _streams(self) -> dict[int, str]:
+        symbols = map(self.program.executable.symbol_map.named, ("stdin", "stdout", "stderr"))
+        return {
+            int.from_bytes(peek(self.memory, symbol.value + self.program.bias, 8), "little"): f"*{symbol.name}"
+            for symbol in symbols
+            if symbol and symbol.size == 8
+        }
 
     @cached_property
     def _stubs(self) -> dict[int, str]:

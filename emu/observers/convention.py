@@ -34,6 +34,7 @@ CALLEE_SAVED = RBX, RBP, 12, 13, 14, 15
 _callee_saved = itemgetter(*CALLEE_SAVED)
 _FOUND_STATUS = 1
 _MOST_SET_ASIDE = 4096
+_DEEPEST = 50_000  # deeper calls go unchecked, so that endless recursion does not fill the host's memory
 _JUMP_BY_RET = ["push", "ret"]
 
 
@@ -53,7 +54,7 @@ class Block:
 class Frame:
     """A call in progress. `slot` is where its return address lies, and `state` the registers at its start."""
 
-    __slots__ = ("blocks", "entry", "overwriter", "parent", "return_address", "slot", "state", "window")
+    __slots__ = ("blocks", "depth", "entry", "overwriter", "parent", "return_address", "slot", "state", "window")
 
     def __init__(self, entry: int, state: State, window: memoryview, parent: Frame | None) -> None:
         self.entry = entry
@@ -62,6 +63,7 @@ class Frame:
         self.window = window  # onto the slot
         self.return_address: int = window[0]
         self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 0
         self.blocks: dict[Block, None] = {}  # in the order that they first ran
         self.overwriter: Block | None = None  # after which the slot held something else
 
@@ -199,7 +201,7 @@ class ConventionChecker(Watcher):
         parent = self._frame
         while parent and state[RSP] - CHUNK < parent.slot <= state[RSP]:
             parent = parent.parent  # its return address is gone
-        if window := _window(self.thread, state[RSP]):
+        if (not parent or parent.depth < _DEEPEST) and (window := _window(self.thread, state[RSP])):
             self._frame = Frame(entry, state, window, parent)
             if entry not in self._known_entries:
                 self._known_entries.add(entry)
@@ -242,6 +244,8 @@ class ConventionChecker(Watcher):
 
     def _on_return(self, block: Block, last: Instruction, target: int, state: State) -> None:
         frame, slot = self._frame, state[RSP] - 8 - last.popped
+        if frame and frame.depth == _DEEPEST and slot < frame.slot:
+            return
         if frame is None or frame.slot != slot:
             frame = self._outer_frame(last, slot, target)
             if frame is None:

@@ -132,7 +132,9 @@ class Decoder:
         """From objdump's spelling to a programmer's: symbols in their operands, and small numbers in decimal."""
         head, _, address = text.removesuffix(">").partition("<")
         name = address and (self._name_address(int(address)) or hex(int(address)))
-        if not address:
+        if text.startswith("int "):  # nobody knows it as `int $128`
+            instruction.text = text
+        elif not address:
             instruction.text = self._rewordings[text] = _NUMBER.sub(self._number, text)
         elif head.endswith("# "):
             before, after = (_NUMBER.sub(self._number, part) for part in _FROM_RIP.split(head.rstrip("# ")))

@@ -98,7 +98,7 @@ class Step:
 
 
 class Event:
-    """What happens between steps. `kind` is "enter", "return", "output", "signal" or "exit"."""
+    """What happens between steps. `kind` is "enter", "return", "output", "signal", "exec" or "exit"."""
 
     __slots__ = ("data", "descriptor", "kind", "number", "text", "thread")
 
@@ -155,6 +155,10 @@ class Tracer(Watcher):
 
     def loaded(self, thread: Thread) -> None:
         super().loaded(thread)
+        if self._machine.instructions:
+            self._abandon(thread.tid)
+            self._suspended.clear()
+            self._event("exec", f"execve starts {self.watched.code.program.executable.name}")
         if self._machine.get(r.RIP) not in self.watched:
             self._away.add(thread.tid)
 
@@ -208,7 +212,7 @@ class Tracer(Watcher):
         step.after = (*state[:RSP], rsp, *state[RSP + 1 : RIP], target, state[RFLAGS])
         if instruction.flow != RETURN:
             name = step.code.name(target)
-            words = library_calls.arguments(name, step.after, self._floats.read()[::2], memory, step.code.name)
+            words = library_calls.arguments(name, step.after, self._floats.read()[::2], memory, step.code.pointer_name)
             step.call = call = LibraryCall(name or hex(target), None if words is None else ", ".join(words))
             call.return_address, call.rsp = return_address, rsp + 8
         if instruction.flow == RETURN or return_address not in self.watched:
@@ -248,7 +252,7 @@ class Tracer(Watcher):
     def _note_return(self, call: LibraryCall, state: State) -> None:
         code = self.watched.code
         call.returned = True
-        call.result = library_calls.result(call.name, state, self._floats.read()[0], code.memory, code.name)
+        call.result = library_calls.result(call.name, state, self._floats.read()[0], code.memory, code.pointer_name)
 
     def _come_back(self, instruction: Instruction, state: State, number: int) -> None:
         self._away.remove(self.thread.tid)

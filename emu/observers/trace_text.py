@@ -233,11 +233,11 @@ class TextFormat:
         if _STACK_TOP <= value < 1 << 47:
             return self._address(value)
         if size >= 4 and memory.image_at(value) and (region := memory.region_at(value)):
-            name = values.printable(self._code.name(value))
+            name = values.printable(self._code.pointer_name(value))
             is_constant = not region.protection & WRITE and not (name and region.protection & EXECUTE)
             if is_constant and _TEXT.match(values.peek(memory, value, values.SHOWN_BYTES)) and "+" not in name:
                 return values.string(memory, value, 20)
-            return ("&" if name and not region.protection & EXECUTE else "") + (name or hex(value))
+            return name or hex(value)
         return values.number(value, size)
 
 

@@ -9,6 +9,7 @@ from .. import console
 from ..console import UsageError
 from ..diagnostics import BuildError
 from ..emu import Observer, Result, Settings
+from ..emu.settings import SIGNAL
 from ..files import write_output
 from .emulation import run_on_console
 
@@ -19,18 +20,18 @@ if TYPE_CHECKING:
 
     from ..diagnostics import Diagnostic
     from ..emu.linux.dispatch import Call
+    from ..emu.linux.kernel import Kernel
     from ..emu.linux.process import Process, Thread
     from ..emu.observers.findings import Finding
     from ..emu.observers.profile import Profiler
 
 _SOURCE_SUFFIXES = ".c", ".h", ".s", ".S", ".o", ".a"
 _STANDARD_ERROR = 2
+_SIGPIPE, _SIGXFSZ = 13, 25  # Linux's numbers
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    trace = parser.add_argument_group(
-        "tracing (to standard error; any --trace-... flag but --trace-file implies --trace)"
-    )
+    trace = parser.add_argument_group("watching the run, on standard error (each --trace-... flag implies --trace)")
     trace.add_argument("--trace", action="store_true", help="show each instruction of your code, and what it changed")
     trace.add_argument("--trace-all", action="store_true", help="include the C library's instructions")
     trace.add_argument("--trace-function", action="append", default=[], metavar="NAME", help="only these functions")
@@ -46,7 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     trace.add_argument("--trace-syntax", choices=("att", "intel"), metavar="SYNTAX", help="att or intel")
     trace.add_argument("--strace", action="store_true", help="show each system call")
     trace.add_argument("--profile", action="store_true", help="count the instructions of each function and line")
-    trace.add_argument("--trace-file", metavar="FILE", help="write all of these here; alone, it implies --trace")
+    trace.add_argument("--trace-file", metavar="FILE", help="write the trace, system calls or profile here")
     trace.add_argument("--report", metavar="FILE", help="write the outcome as JSON, even if the build fails")
 
 
@@ -180,20 +181,29 @@ class _Output(Observer):
         self._same_stream = [fd for fd in (1, 2) if self._is_shared and os.path.samestat(own, os.fstat(fd))]
         self._pending: list[str] = []
         self._in_mid_line = False
+        self._error: OSError | None = None
         self.write = self._pending.append
 
+    def start(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+
     def flush(self) -> None:
-        if self._pending:
-            if self._in_mid_line:
-                self._file.write("\n")
-            self._file.write("".join(self._pending))
-            self._file.flush()
-            self._pending.clear()
+        if self._pending and not self._error:
+            try:
+                self._file.write("\n" * self._in_mid_line + "".join(self._pending))
+                self._file.flush()
+            except OSError as error:  # end the run as a closed pipe or a full disk would end the program
+                self._error, self._kernel.finished, result = error, True, self._kernel.result
+                result.outcome, result.signal = SIGNAL, _SIGPIPE if isinstance(error, BrokenPipeError) else _SIGXFSZ
+                result.exit_status = 128 + result.signal
             self._in_mid_line = False
+        self._pending.clear()
 
     def close(self) -> None:
         self.flush()
         self._file.close()
+        if self._error:
+            raise self._error
 
     def paused(self, thread: Thread, reason: int) -> None:
         self.flush()

@@ -1,10 +1,12 @@
 """--strace, --profile and --report."""
 
 import json
+import os
 import re
 from pathlib import Path
 
 import pytest
+from harness import tcc_py
 
 pytestmark = pytest.mark.usefixtures("libc")
 HEADERS = "".join(f"#include <{name}.h>\n" for name in ("fcntl", "signal", "stdio", "sys/mman", "sys/stat", "unistd"))
@@ -125,3 +127,13 @@ def test_findings_of_the_program_itself(command):
         "notes": ["free them"],
         "stack": [{"function": "main", "file": "a.c", "line": 7}],
     }
+
+
+def test_report_is_written_when_the_trace_has_no_reader(folder):
+    write("for (;;);")
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = tcc_py("emu", "a.c", "--trace", "--report", "report.json", capture_output=False, stderr=writing)
+    os.close(writing)
+    report = json.loads(Path("report.json").read_text())
+    assert (done.returncode, report["outcome"], report["exit_status"]) == (141, "signal", 141)
