@@ -21,7 +21,7 @@ from . import declarations, expressions, linkage, pragmas, recovery
 from .attributes import has_attribute
 from .predefined import file_scope
 from .scope import Alias, Constant, Scope, Typedef, tag_key
-from .state import Abandon, Parser
+from .state import Abandon, Parser, Unclosed
 
 if TYPE_CHECKING:
     from ..preprocess import Tokens
@@ -54,6 +54,10 @@ def parse(tokens: Tokens, options: Options, reporter: Reporter) -> TranslationUn
         except Abandon:
             p.body = p.block = None
             recovery.skip(p, start, 0, 0, declares=True)
+        except Unclosed as unclosed:
+            p.body = p.block = None
+            recovery.unwind(p, 0, 0)
+            p.at = unclosed.start
     linkage.finish(p)
     reporter.check()
     check_unit(p.unit, reporter)

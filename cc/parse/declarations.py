@@ -51,6 +51,8 @@ def declaration(p: Parser, statements: list[Node]) -> None:
         if not common.has_type and not common.inferred:
             specifiers.warn_of_implicit_int(p, found.pos, found.name)
         if first and found.parameters and functions.has_body(p, found.parameters):
+            if p.body:
+                raise functions.refuse_nested(p, p.body, found, start)
             functions.definition(p, common, found, found.parameters)
             return
         _init_declarator(p, common, found, statements)

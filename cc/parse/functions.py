@@ -6,7 +6,7 @@ from ..ctype import FUNCTION, VOID, CType, alike, default_promoted, function_of,
 from ..tree import Block, Declare, Function, Global, Local, LocalRef
 from . import declarators, linkage, specifiers, statements
 from .conversions import convert, incomplete
-from .state import Body, Parser
+from .state import Body, Parser, Unclosed
 
 
 def has_body(p: Parser, parameters: declarators.Parameters) -> bool:
@@ -29,14 +29,21 @@ def declare(p: Parser, common: specifiers.Specifiers, found: declarators.Declara
     return linkage.declare_linked(p, common, found)
 
 
+def refuse_nested(p: Parser, outer: Body, found: declarators.Declarator, start: int) -> Exception:
+    """A definition within another is GNU's extension if the braces balance, and otherwise a forgotten `}`."""
+    if p.texts[p.closing(p.texts.index("{", outer.start))]:
+        return p.unsupported(found.pos, "nested functions")
+    symbol = outer.function.symbol
+    message = f"a '}}' is missing above: '{found.name}' begins before '{symbol.name}' has ended"
+    p.error(found.pos, message, (symbol.pos, f"'{symbol.name}' begins here"))
+    return Unclosed(start)
+
+
 # function-definition: specifiers declarator declaration* block
 def definition(
     p: Parser, common: specifiers.Specifiers, found: declarators.Declarator, parameters: declarators.Parameters
 ) -> None:
     name, pos = found.name, found.pos
-    if p.body:
-        advice = f"if '{name}' is not meant to be inside '{p.body.function.symbol.name}', a '}}' is missing above"
-        raise p.fail(pos, "tcc-py does not support nested functions", advice)
     earlier = p.linked.get(name)
     # An `extern inline` definition in GNU's sense gives way to a real one.
     if earlier and earlier.function and ("gnu_inline" not in earlier.attributes or earlier in p.emitted_inline):
@@ -55,7 +62,7 @@ def definition(
     block = p.block = Block(pos, None)
     function = symbol.function = Function(symbol, parameters.locals, block)
     function.calls, function.references = p.calls, p.references
-    p.body = Body(function)
+    p.body = Body(function, start)
     p.scope.enter()
     for declared, meaning in parameters.names.items():
         p.scope.declare(declared, meaning)

@@ -6,16 +6,21 @@ from .scope import BROKEN
 from .state import Parser
 
 
-def skip(p: Parser, start: int, depth: int, scopes: int, declares: bool) -> None:
-    """Skips the abandoned statement or declaration that began at token `start`, within so many levels and scopes.
-
-    If it `declares` names, those that it did not get to are marked as broken.
-    """
+def unwind(p: Parser, depth: int, scopes: int) -> None:
+    """Leaves what the abandoned rules had entered."""
     p.depth = depth
     p.quiet = 0
     p.pending.clear()
     while len(p.scope.outer) > scopes:
         p.scope.leave()
+
+
+def skip(p: Parser, start: int, depth: int, scopes: int, declares: bool) -> None:
+    """Skips the abandoned statement or declaration that began at token `start`, within so many levels and scopes.
+
+    If it `declares` names, those that it did not get to are marked as broken.
+    """
+    unwind(p, depth, scopes)
     texts = p.texts
     at = start
     while (text := texts[at]) and (text != "}" or at == start):

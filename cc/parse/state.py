@@ -20,6 +20,13 @@ class Abandon(Exception):
     """Gives up on a statement or declaration whose mistake has been reported."""
 
 
+class Unclosed(Exception):
+    """Gives up on a function that lacks a `}`. The next one begins at token `start`."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+
+
 class Barrier:
     """The start of a stretch that no jump may enter: a variable-length array's scope, or a statement expression."""
 
@@ -34,8 +41,9 @@ class Barrier:
 class Body:
     """What is tracked within one function's body."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, start: int) -> None:
         self.function = function
+        self.start = start  # the token after its declarator
         self.labels: dict[str, Label] = {}
         self.placed: dict[Label, Barrier | None] = {}
         self.jumps: list[tuple[int, Label, Barrier | None]] = []  # each goto
