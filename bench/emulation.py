@@ -30,7 +30,7 @@ for round = 1, %d do
     sum = sum + fib(10) + #table.concat(words):gsub("%%d", "")
 end
 print(sum)
-"""  # about 150,000 instructions a round
+"""  # about 125,000 instructions a round
 
 
 def emulation_tables(programs: list[str], repeat: int) -> str:
@@ -40,11 +40,11 @@ def emulation_tables(programs: list[str], repeat: int) -> str:
 
 
 def _build(name: str) -> None:
-    """With line tables, which cost a run nothing, and which a trace shows."""
+    """With debug information, which costs a run nothing, and whose lines a trace shows."""
     say(f"building {name} with {_COMPILER}")
     output = executable(name, _COMPILER)
     output.parent.mkdir(exist_ok=True)
-    measure([*COMPILERS[_COMPILER], "-g1", *WORKLOADS[name]().program.arguments(output)])
+    measure([*COMPILERS[_COMPILER], "-g", *WORKLOADS[name]().program.arguments(output)])
 
 
 def _lua(rounds: int) -> list[str]:
@@ -123,13 +123,13 @@ def _observers_table(repeat: int) -> str:
         return rate(rounds, ours(rounds, "--trace-all", "--trace-format", trace_format, "--trace-file", _LOG))
 
     built, gcc = _take_turns([[*_EMULATE, hello], ["gcc", hello, "-o", "hello"]], 7 * repeat)
-    (_, short), (brief, long) = trace(20, "brief"), trace(200, "brief")
-    qemu, _ = rate(20, ["qemu-x86_64", "-singlestep", "-d", "exec,nochain", "-D", _LOG, lua, *_lua(20)])
-    full, _ = trace(10, "full")
+    (_, short), (brief, long) = trace(15, "brief"), trace(150, "brief")
+    qemu, _ = rate(10, ["qemu-x86_64", "-singlestep", "-d", "exec,nochain", "-D", _LOG, lua, *_lua(10)])
+    full, _ = trace(3, "full")
     gdb = _recording_rate(lua)
-    counted, _ = rate(4000, ours(4000, "--report", report))
-    limited, _ = rate(4000, ours(4000, "--max-instructions", "100G"))
-    profiled, _ = rate(200, ours(200, "--profile", "--trace-file", _LOG))
+    counted, _ = rate(2000, ours(2000, "--report", report))
+    limited, _ = rate(2000, ours(2000, "--max-instructions", "100G"))
+    profiled, _ = rate(100, ours(100, "--profile", "--trace-file", _LOG))
 
     def speed(millions: float) -> str:
         return f"{millions:.3g} M/s"

@@ -6,7 +6,9 @@ also known how much of the last block ran.
 
 from __future__ import annotations
 
-from .watching import Selection, Watcher
+from ..machine import registers as r
+from ..machine.processor import PAUSED
+from .watching import ENDLESS, Selection, Watcher
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ class BlockWatcher(Watcher):
     def __init__(self, selection: Selection | None = None, intel: bool | None = None) -> None:
         super().__init__(selection, intel)
         self._blocks: list[Block] = []
-        self._counts_before: list[int] = []  # of the instructions before each
+        self._counts_before: list[int] = []  # of the instructions before each; kept only for a range of steps
 
     def ran(self, blocks: list[Block]) -> None:
         """The next blocks of `self.thread`."""
@@ -42,23 +44,39 @@ class BlockWatcher(Watcher):
 
         def hook(address: int, size: int) -> None:
             note_block((address, size))
+
+        def counting_hook(address: int, size: int) -> None:
+            note_block((address, size))
             note_count(machine.instructions_begun)
 
-        return machine.on_block(hook, max(start - _LONGEST_BLOCK, 0), end)
+        is_whole_run = self.selection.first_step <= 1 and self.selection.last_step == ENDLESS
+        return machine.on_block(hook if is_whole_run else counting_hook, max(start - _LONGEST_BLOCK, 0), end)
 
     def paused(self, thread: Thread, reason: int) -> None:
         blocks, counts = self._blocks, self._counts_before
-        if not blocks:
-            return
-        first, last = self.selection.first_step, min(self.selection.last_step, self.kernel.machine.instructions)
-        if first <= counts[0] + 1 and counts[-1] <= last:
-            blocks[-1] = self._part(blocks[-1], 0, last - counts[-1])
-        else:
+        if counts:
+            first, last = self.selection.first_step, min(self.selection.last_step, self.kernel.machine.instructions)
             pairs = zip(blocks, counts, strict=True)
             blocks[:] = [self._part(block, first - 1 - count, last - count) for block, count in pairs if count < last]
+        elif blocks:
+            blocks[-1] = self._so_far(blocks[-1], reason)
         self.ran(blocks)
         blocks.clear()
         counts.clear()
+
+    def _so_far(self, block: Block, reason: int) -> Block:
+        """What has run of the last block. An instruction that faults counts as run."""
+        kernel, (address, size) = self.kernel, block
+        rip = kernel.machine.get(r.RIP)
+        if not address <= rip < address + size:
+            return block
+        if reason != PAUSED:
+            return address, rip - address + 1
+        # Short of a count that is due, the machine may have paused to translate the block that this one loops to.
+        is_due = kernel.machine.instructions in (kernel.scheduler.turn_end, kernel.settings.max_instructions)
+        if not is_due and rip > address and self.watched.code.between(address, address + size)[-1].target == rip:
+            return block
+        return address, rip - address
 
     def _part(self, block: Block, start: int, end: int) -> Block:
         """Its instructions from one index up to another."""

@@ -14,8 +14,8 @@ class _Texts(dict[Block, str]):
         self._tracer = tracer
 
     def __missing__(self, block: Block) -> str:
-        rows = (f"{each.address:x} {each.place:<16} {each.text}" for each in self._tracer.instructions(block))
-        text = "".join(values.printable(row) + "\n" for row in rows)
+        rows = (f"{each.address:x} {each.place or '?'} {each.text}" for each in self._tracer.instructions(block))
+        text = "".join(values.printable(" ".join(row.split())) + "\n" for row in rows)
         if self._tracer.watched.code.is_fixed(block[0]):
             self[block] = text
         return text

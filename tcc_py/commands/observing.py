@@ -54,10 +54,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _steps(text: str) -> tuple[int, int]:
     from argparse import ArgumentTypeError
 
+    from ..emu.observers.watching import ENDLESS
+
     first, colon, last = text.replace(",", "").replace("-", ":").partition(":")
     if not colon or not (first + last).isdecimal() or (first and last and int(first) > int(last)):
         raise ArgumentTypeError(f"expected a range such as 100:200, 5000: or :50, not '{text}'")
-    return int(first or 1), int(last or sys.maxsize)
+    return int(first or 1), int(last or ENDLESS)
 
 
 def assembly_checks(image: bytes, findings: list[Finding]) -> list[Observer]:

@@ -131,6 +131,13 @@ def test_brief_has_a_line_for_each_instruction(folder, libc):
     assert all(addresses[step.number - 1] == step.instruction.address for step in steps if isinstance(step, Step))
 
 
+def test_brief_follows_a_loop_that_the_emulator_stops_to_inspect(folder):
+    lines = ".globl _start; _start: mov $3, %ecx; 1: fldpi; fstp %st(0); dec %ecx; jnz 1b; rdtsc; movaps 1(%rsp), %xmm0"
+    Path("a.s").write_text(lines + "\n")
+    image = build("a.s", "-nostdlib")
+    assert brief_addresses(image, folder, None) == [step.instruction.address for step in steps_of(image, folder)]
+
+
 @pytest.mark.parametrize(("first", "last"), [(1, 5), (50_019, 50_030), (110_001, 110_007)])
 def test_range_of_steps(first, last, folder, libc):
     image = from_source("int main(void) { int n = 0; while (n < 40000) n++; return 0; }")
