@@ -10,7 +10,6 @@ from __future__ import annotations
 import os
 import struct
 import sys
-import time
 from typing import Any
 
 from tcc_py.elf.constants import PT_LOAD
@@ -28,6 +27,7 @@ class System:
 
     def __init__(self, engine: Any) -> None:
         self._engine = engine
+        self._heap_end = _IMAGE_END
         self._next_mapping = _MAPPINGS
 
     def __call__(self, *_: object) -> None:
@@ -52,7 +52,9 @@ class System:
         )
 
     def brk(self, address: int, *_: int) -> int:
-        return address if _IMAGE_END <= address < _MAPPINGS else _IMAGE_END
+        if _IMAGE_END <= address < _MAPPINGS:
+            self._heap_end = address
+        return self._heap_end
 
     def mmap(self, _address: int, size: int, *_: int) -> int:
         self._next_mapping += size + 4095 & -4096
@@ -65,10 +67,6 @@ class System:
 
     def arch_prctl(self, _request: int, address: int, *_: int) -> int:
         self._engine.reg_write(x86.UC_X86_REG_FS_BASE, address)
-        return 0
-
-    def clock_gettime(self, _clock: int, address: int, *_: int) -> int:
-        self._engine.mem_write(address, struct.pack("<QQ", *divmod(time.time_ns(), 10**9)))
         return 0
 
     def exit_group(self, status: int, *_: int) -> int:
