@@ -71,6 +71,8 @@ def significant_bits(value: Value, depth: int = 3) -> int:
         return value.imm.bit_length() if value.imm >= 0 else width
     if op in COMPARISONS:
         return 1
+    if depth and (op is ops.PHI or op is ops.SELECT) and 0 < len(value.args) <= 4:
+        return max(significant_bits(arg.resolved(), depth - 1) for arg in value.args[op is ops.SELECT :])
     if not depth or not op.pure or not value.args:
         return width
     first, last = value.args[0], value.args[-1]
@@ -364,6 +366,8 @@ def _compare_with_zero(b: Builder, op: Op, operand: Value) -> Value | None:
         return b.compare(INVERSE[inner], *operand.args) if inner in INVERSE else None
     if inner is SEXT or inner is ZEXT:
         return b.compare(op, operand.args[0], b.const(I32, 0))
+    if op is NE and inner is ops.PHI and operand.type is I32 and significant_bits(operand) <= 1:
+        return operand
     if inner is SLOT or (inner is GLOBAL and not operand.aux.weak):
         return b.const(I32, int(op is NE))
     if inner is SUB and _with_const(operand.args[1], SHL):

@@ -11,7 +11,7 @@ from ..ir.builder import Builder
 from ..ir.graph import keep_only_successor, order_blocks, remove_predecessor
 from ..ir.model import Block, Function
 from ..ir.ops import BRANCH, FEQ, FNE, JUMP, SELECT
-from .jumps import absorb_successor
+from .jumps import absorb_successor, join_straight_lines
 from .simplify import forward_if_trivial
 
 _MOST_SPECULATED = 3
@@ -27,6 +27,7 @@ def convert_branches(function: Function) -> None:
             changed |= _convert(builder, block)
     if changed:
         order_blocks(function)
+        join_straight_lines(function)
 
 
 def _leads_to(side: Block) -> Block:
@@ -64,7 +65,7 @@ def _convert(builder: Builder, block: Block) -> bool:
     if len(sides) == 2:
         remove_predecessor(join, sides[1])
     absorb_successor(block)
-    if len(join.preds) == 1:
+    if len(join.preds) == 1 and len(join.values) <= _MOST_SPECULATED:
         absorb_successor(block)
     else:
         join.phis = [phi for phi in join.phis if not forward_if_trivial(phi)]

@@ -6,7 +6,14 @@ dies there. A register's spans are half-open, and have holes wherever the block 
 
 from __future__ import annotations
 
+from collections import defaultdict
+from heapq import heappop, heappush
+from operator import attrgetter
+
 from .machine import Call, MachineBlock, Modify, Move, Register
+
+# How many registers share a bit mask. One mask for all would take memory by registers times blocks.
+_BATCH = 1024
 
 
 class Liveness:
@@ -16,11 +23,13 @@ class Liveness:
         self.ties: list[tuple[Register, Register]] = []  # a result, and a recent value that it could overwrite
         self.calls: list[tuple[int, MachineBlock, Call]] = []  # with their position
         self.length = 0
-        self._live_in: dict[Register, list[MachineBlock]] = {}
-        for block in blocks:
+        self._needed_on_entry: dict[Register, list[MachineBlock]] = {}
+        for number, block in enumerate(blocks):
+            block.number = number
             self._scan(block)
-        for register, pending in self._live_in.items():
-            self._extend_backwards(register, pending)
+        crossing = list(self._needed_on_entry)
+        for at in range(0, len(crossing), _BATCH):
+            self._extend(crossing[at : at + _BATCH])
         for register, spans in self.spans.items():
             register.spans = spans[0] if len(spans) == 1 else _flatten(spans)
 
@@ -37,7 +46,7 @@ class Liveness:
                 else:
                     span = latest[register] = [block.start, position + 1]
                     all_spans.setdefault(register, []).append(span)
-                    self._live_in.setdefault(register, []).append(block)
+                    self._needed_on_entry.setdefault(register, []).append(block)
             for register in instruction.defs:
                 register.weight += frequency
                 register.writes.append((frequency, instruction))
@@ -69,21 +78,66 @@ class Liveness:
         block.latest = latest
         block.end = self.length = position
 
-    def _extend_backwards(self, register: Register, pending: list[MachineBlock]) -> None:
-        """From each block that needs it on entry, back to the blocks that write it."""
-        spans = self.spans[register]
-        live_out = set()
-        for block in pending:  # which grows as we go
+    def _find_live_out(self, bits: dict[Register, int]) -> dict[MachineBlock, tuple[int, int]]:
+        """From each block that needs one of these registers on entry, walk back to the blocks that mention it.
+
+        Gives, for each block on the way, the registers that are live at its end, and those that it mentions.
+        """
+        live_in: defaultdict[MachineBlock, int] = defaultdict(int)
+        for register, bit in bits.items():
+            for block in self._needed_on_entry[register]:
+                live_in[block] |= bit
+        found: dict[MachineBlock, tuple[int, int]] = {}
+        # Later blocks first, so that most are visited once.
+        waiting = {-block.number: block for block in live_in}
+        queue = sorted(waiting)
+        while queue:
+            block = waiting.pop(heappop(queue))
+            needed = live_in[block]
             for pred in block.preds:
-                if pred not in live_out:
-                    live_out.add(pred)
-                    span = pred.latest.get(register)
-                    if span is not None:
-                        span[1] = pred.end
-                    else:
-                        pending.append(pred)
-                        if pred.code:
-                            spans.append([pred.start, pred.end])
+                live_out, mentioned = found.get(pred) or (0, sum(filter(None, map(bits.get, pred.latest))))
+                if added := needed & ~live_out:
+                    found[pred] = live_out | added, mentioned
+                    if added := added & ~mentioned:
+                        live_in[pred] |= added
+                        if -pred.number not in waiting:
+                            waiting[-pred.number] = pred
+                            heappush(queue, -pred.number)
+        return found
+
+    def _extend(self, registers: list[Register]) -> None:
+        """Work is done only where the set of live registers changes, not for each register in each block."""
+        bits = {register: 1 << index for index, register in enumerate(registers)}
+        found = self._find_live_out(bits)
+        starts = [0] * len(registers)
+        passing = end = 0  # the registers that pass unmentioned through the block before, and where it ends
+
+        def change_to(new: int, position: int) -> int:
+            for index in _bits_of(passing ^ new):
+                if new >> index & 1:
+                    starts[index] = position
+                elif starts[index] < position:
+                    self.spans[registers[index]].append([starts[index], position])
+            return new
+
+        for block in sorted(found, key=attrgetter("number")):
+            live_out, mentioned = found[block]
+            for index in _bits_of(live_out & mentioned):
+                block.latest[registers[index]][1] = block.end
+            if block.start != end:
+                passing = change_to(0, end)
+            if live_out & ~mentioned != passing:
+                passing = change_to(live_out & ~mentioned, block.start)
+            end = block.end
+        change_to(0, end)
+
+
+def _bits_of(mask: int) -> list[int]:
+    indexes = []
+    while mask:
+        indexes.append(mask.bit_length() - 1)
+        mask ^= 1 << indexes[-1]
+    return indexes
 
 
 def _flatten(spans: list[list[int]]) -> list[int]:

@@ -401,12 +401,14 @@ class MachineBlock:
         "latest",
         "leaves_itself",
         "lines",
+        "number",
         "preds",
         "start",
         "succs",
     )
 
-    # The allocator's: its range of positions, and the last span of each register that it mentions.
+    # The allocator's: its place in the order, its positions, and the last span of each register that it mentions.
+    number: int
     start: int
     end: int
     latest: dict[Register, list[int]]
