@@ -114,6 +114,7 @@ def _write_chart(comparison: Comparison) -> None:
         for compiler, ratio in comparison.mean_ratios(REAL_PROGRAMS).items()
     }
     PAGE.with_suffix(".svg").write_text(chart(points))
+    _write_page({"chart": "![Build time against run time, for each compiler](performance.svg)\n"})
 
 
 try:

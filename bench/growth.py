@@ -69,24 +69,23 @@ DIMENSIONS: dict[str, tuple[int, Callable[[int], list[str]]]] = {
     "live-variables": (300, _one_file(_live_variables)),
     "initializers": (5000, _one_file(_initializers)),
     "macros": (5000, _one_file(_macros)),
-    "objects": (500, _objects),
+    "objects": (1000, _objects),
 }
 
 
 def growth_table(dimensions: list[str], repeat: int) -> str:
-    """Time is taken net of an empty program's, which would hide the growth."""
+    """Time is taken net of start-up, which would hide the growth."""
 
     def build(files: list[str]) -> Measurement:
         return best(measure([TCC_PY, "cc", "-O2", "-j1", "-w", *files], cwd=WORK / "growth") for _ in range(repeat))
 
     (WORK / "growth").mkdir(exist_ok=True)
-    empty = build(_one_file(lambda _: _MAIN.format(0))(0))
     rows = []
     for name in dimensions:
         say(f"growing {name}")
         count, write = DIMENSIONS[name]
-        small, large = build(write(count)), build(write(10 * count))
-        time_ratio = (large.cpu - empty.cpu) / max(small.cpu - empty.cpu, 0.001)
+        least, small, large = (build(write(size)) for size in (1, count, 10 * count))
+        time_ratio = (large.cpu - least.cpu) / max(small.cpu - least.cpu, 0.001)
         figures = f"{small.cpu:.2f}", f"{large.cpu:.2f}", f"{time_ratio:.1f}", f"{large.peak / small.peak:.1f}"
         rows.append([name, str(count), *figures])
     return table(["ten times the", "from", "CPU s before", "after", "time grows by", "memory grows by"], rows)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import stat
 import sys
 from collections.abc import Iterable
 
@@ -12,6 +11,9 @@ from .launcher import unwrap
 
 # All that these hold elsewhere is in our libc.a.
 PARTS_OF_LIBC = ("c", "m", "pthread", "dl", "rt", "util", "gcc", "gcc_eh", "gcc_s", "atomic", "c_nonshared")
+
+# (path, contents, is executable)
+Output = tuple[str, bytes, bool]
 
 _SOURCE_SUFFIXES = (".c", ".h", ".s", ".S")
 _BINARY_MAGIC = (b"\x7fELF", b"!<arch>\n")
@@ -87,35 +89,59 @@ def find_library(name: str, folders: list[str]) -> str:
 
 def write_output(path: str, data: bytes, inputs: Iterable[str] = (), *, executable: bool = False) -> None:
     """Replace `path` all at once, or not at all; `-` is standard output. Refuses to overwrite any of `inputs`."""
+    write_outputs([(path, data, executable)], inputs)
+
+
+def write_outputs(outputs: list[Output], inputs: Iterable[str]) -> None:
+    """As `write_output` for each. If one would overwrite an input, none is written."""
+    protected = {_identity(path) for path in set(inputs) if os.path.isfile(path)}
+    for path, data, executable in outputs:
+        if os.path.isfile(path) and not _is_stream(path):
+            _check_may_replace(path, protected, binary=executable or data.startswith(_BINARY_MAGIC))
+    for path, data, executable in outputs:
+        try:
+            _write(path, data, 0o777 if executable else 0o666)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise BuildError.at(None, f"cannot write '{path}': {error.strerror}") from None
+
+
+def _identity(path: str) -> tuple[int, int]:
+    status = os.stat(path)
+    return status.st_dev, status.st_ino
+
+
+def _is_stream(path: str) -> bool:
+    """Such as /dev/null, which must be written to and not replaced."""
+    if path == "-" or path.startswith(("/dev/std", "/dev/fd/", "/proc/")):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _check_may_replace(path: str, protected: set[tuple[int, int]], *, binary: bool) -> None:
+    if _identity(path) in protected:
+        raise BuildError.at(None, f"the output '{path}' is also an input", "name another output with -o")
+    if binary and path.endswith(_SOURCE_SUFFIXES):
+        with open(path, "rb") as file:
+            start = file.read(8)
+        if start and not start.startswith(_BINARY_MAGIC):
+            message = f"refusing to overwrite the source file '{path}'"
+            raise BuildError.at(None, message, "the word after -o names the output")
+
+
+def _write(path: str, data: bytes, mode: int) -> None:
     if path == "-":
         sys.stdout.flush()
-        sys.stdout.buffer.write(data)
+        unwritten = memoryview(data)
+        while unwritten:  # under PYTHONUNBUFFERED this is a raw file, which may take only a part
+            unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
         sys.stdout.buffer.flush()
-        return
-    try:
-        existing = os.stat(path) if os.path.exists(path) else None
-        if existing and (not stat.S_ISREG(existing.st_mode) or path.startswith(("/dev/std", "/dev/fd/", "/proc/"))):
-            with open(path, "ab") as stream:  # such as /dev/null, which must not be replaced
-                stream.write(data)
-            return
-        if existing:
-            _protect_sources(path, existing, inputs, binary=executable or data.startswith(_BINARY_MAGIC))
-        _replace(path, data, 0o777 if executable else 0o666)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise BuildError.at(None, f"cannot write '{path}': {error.strerror}") from None
-
-
-def _protect_sources(path: str, existing: os.stat_result, inputs: Iterable[str], *, binary: bool) -> None:
-    if any(os.path.exists(name) and os.path.samestat(existing, os.stat(name)) for name in inputs):
-        raise BuildError.at(None, f"the output '{path}' is also an input", "name another output with -o")
-    if binary and existing.st_size and path.endswith(_SOURCE_SUFFIXES):
-        with open(path, "rb") as file:
-            if not file.read(8).startswith(_BINARY_MAGIC):
-                raise BuildError.at(
-                    None, f"refusing to overwrite the source file '{path}'", "the word after -o names the output"
-                )
+    elif _is_stream(path):
+        with open(path, "ab") as stream:
+            stream.write(data)
+    else:
+        _replace(path, data, mode)
 
 
 def _replace(path: str, data: bytes, mode: int) -> None:

@@ -44,7 +44,7 @@ def _open(
     path = request.name
     if request.is_library or (within_script and not os.path.exists(path)):
         path = files.find_library(path if request.is_library else f":{path}", folders)
-    if path in paths and path.endswith(".a") and not request.whole_archive:
+    if path.endswith(".a") and path in paths and not request.whole_archive:
         return []  # the order of archives does not matter, so naming one again adds nothing
     paths.append(path)
     data = files.read_input(path)

@@ -10,7 +10,7 @@ from .. import __version__, console
 from ..console import UsageError
 from ..diagnostics import BuildError, Diagnostic
 from ..driver import Build
-from ..files import find_library, write_output
+from ..files import Output, find_library, write_outputs
 from ..gcc_flags import CommandLine, quote_for_make
 from ..progress import Progress, ProgressBar
 from ..request import Source
@@ -65,14 +65,8 @@ def build_files(command: CommandLine, executable_name: str) -> int:
         outputs = list(_outputs(command, build, executable_name))
         if command.write_dependencies:
             outputs += _dependency_files(command, build)
-        inputs = [*command.inputs, *command.merged_inputs, *build.files_read()]
-        for path, data, executable in outputs:
-            write_output(path, data, inputs, executable=executable)
+        write_outputs(outputs, [*command.inputs, *command.merged_inputs, *build.files_read()])
     return 1 if session.errors else 0
-
-
-# (path, contents, is executable)
-Output = tuple[str, bytes, bool]
 
 
 def _outputs(command: CommandLine, build: Build, executable_name: str) -> Iterator[Output]:
@@ -109,8 +103,8 @@ def _linked(command: CommandLine, build: Build, path: str) -> Iterator[Output]:
 
 
 def _check_inputs_are_used(command: CommandLine, build: Build) -> None:
-    sources = [source.path for source in command.request.sources]
-    if command.output and command.stage in ("compile", "assemble") and len(sources) > 1:
+    sources = {source.path for source in command.request.sources}
+    if command.output and command.stage in ("compile", "assemble") and len(command.request.sources) > 1:
         raise UsageError("-o names one file, but -c and -S write one for each source")
     for path in command.inputs:
         if path not in sources:

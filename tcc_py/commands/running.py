@@ -30,7 +30,7 @@ def make_program(session: Session) -> tuple[bytes, str]:
     command = session.command
     if command.stage != "link" or command.output:
         raise UsageError("this command runs the program and writes no file", "use 'tcc-py build' for -o, -c, -S or -E")
-    sources = [source.path for source in command.request.sources]
+    sources = {source.path for source in command.request.sources}
     others = [path for path in command.inputs if path not in sources]
     for path in others:
         if not os.path.exists(path) and len(command.inputs) > 1:
