@@ -22,6 +22,7 @@ class OpenFile:
         self.flags = flags & (abi.O_ACCMODE | abi.O_APPEND | abi.O_NONBLOCK | abi.O_SYNC | abi.O_PATH)
         self.path = path
         self.references = 0
+        self.uses = 0  # by calls that may change what it is ready for
         self.inherited = False  # the host's descriptor is not ours to close
         self.terminal = False
         self.other_end: int | None = None  # the number in /dev/pts, if this is a pseudo-terminal's master

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # Imported in this order, as far as is needed to find a call.
 FAMILIES = (
     "basic", "memory", "files", "terminals", "folders", "signals", "clocks", "system",
-    "processes", "threads", "polling", "locks", "sockets",
+    "processes", "threads", "polling", "locks", "sockets", "epoll", "ipc",
 )  # fmt: skip
 ENTRY_REGISTERS = r.RAX, r.RDI, r.RSI, r.RDX, r.R10, r.R8, r.R9, r.RIP, r.RFLAGS
 _NARROW = "Int", "Fd", "DirFd", "Signal", "Mode", "OpenFlags", "Protection", "MapFlags"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import socket
+from array import array
 from contextlib import contextmanager
 from struct import Struct
 
@@ -121,18 +122,23 @@ def name(fd: int, peer: bool) -> bytes:
         return _to_linux(handle.getpeername() if peer else handle.getsockname())
 
 
-def send(fd: int, data: bytes, flags: int, address: bytes) -> int:
+def send(fd: int, data: bytes, flags: int, address: bytes, passed: list[int]) -> int:
+    control = [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array("i", passed))] if passed else []
     with _borrowed(fd) as handle:
-        if address:
-            return handle.sendto(data, message_flags.flags_to_host(flags), _address_for(handle, address))
-        return handle.send(data, message_flags.flags_to_host(flags))
+        destination = _address_for(handle, address) if address else None
+        return handle.sendmsg([data], control, message_flags.flags_to_host(flags), destination)
 
 
-def receive(fd: int, size: int, flags: int) -> tuple[bytes, int, bytes]:
-    """The data, its flags, and its sender."""
+def receive(fd: int, size: int, flags: int, room: int) -> tuple[bytes, int, bytes, list[int]]:
+    """The data, its flags, its sender, and at most `room` descriptors that came with it."""
     with _borrowed(fd) as handle:
-        data, _, found, address = handle.recvmsg(size, 0, message_flags.flags_to_host(flags))
-        return data, message_flags.flags_to_linux(found), _to_linux(address)
+        space = socket.CMSG_LEN(4 * room) if room else 0
+        data, control, found, address = handle.recvmsg(size, space, message_flags.flags_to_host(flags))
+    rights = b"".join(body for *kind, body in control if kind == [socket.SOL_SOCKET, socket.SCM_RIGHTS])
+    passed = list(array("i", rights[: len(rights) & -4]))
+    for new in passed:
+        os.set_inheritable(new, False)
+    return data, message_flags.flags_to_linux(found), _to_linux(address), passed
 
 
 def _option(level: int, option: int) -> tuple[int, int]:

@@ -26,6 +26,7 @@ from .scheduler import Scheduler
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .calls.ipc import Resource
     from .calls.locks import Lock
     from .descriptors import OpenFile
     from .host import Ask
@@ -55,7 +56,9 @@ class Kernel:
         # Beside the host's own processes, ours take numbers that no host gives out, and that other runs do not.
         self._last_id = _FIRST_PID if settings.confined else _HOST_PID_END + self.first_pid * 256
         self.locks: list[Lock] = []
+        self.resources: list[Resource] = []  # of System V, by their numbers
         self.terminals: list[tuple[str, OpenFile]] = []  # /dev/pts: each one's path on the host, and its master
+        self.passed_files: dict[tuple[int, int], OpenFile] = {}  # sent over sockets, by device and inode
         self.output_size = 0
         self._said: set[object] = set()
         self._counted_from_start = False

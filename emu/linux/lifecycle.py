@@ -64,6 +64,10 @@ def end_process(kernel: Kernel, process: Process, status: int) -> None:
         kernel.ask(host_events.program_status, process.host_pid, True)
     if process.threads:
         leave_machine(kernel, process)
+    if kernel.resources:
+        from .calls.ipc import undo_semaphores
+
+        undo_semaphores(kernel, process)
     for child in process.children:
         child.parent = None
         if child.status is not None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from functools import partial
 from struct import Struct
 
 from ...machine import registers as r
@@ -15,6 +16,8 @@ from ..process import Blocked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ..abi import Address, Fd, Input, Int, Long, Output, Size
     from ..descriptors import OpenFile
     from ..process import Thread
@@ -74,6 +77,7 @@ def opened_for(thread: Thread, fd: int, mode: int) -> OpenFile:
     file = thread.files.usable(fd)
     if file.flags & abi.O_ACCMODE not in (mode, abi.O_RDWR):
         raise Errno("EBADF")
+    file.uses += 1
     return file
 
 
@@ -114,22 +118,26 @@ def _read(thread: Thread, fd: int, buffers: Buffers, offset: int | None = None) 
 
 def _write(thread: Thread, fd: int, buffers: Buffers, offset: int | None = None) -> int:
     file = opened_for(thread, fd, abi.O_WRONLY)
-    size = usable_size(thread, buffers, READ)
+    return _transmit(thread, file, usable_size(thread, buffers, READ), partial(gather, thread, buffers), offset)
+
+
+def _transmit(thread: Thread, file: OpenFile, size: int, part: Callable[[int, int], bytes], offset: int | None) -> int:
+    """`part(start, end)` gives the data."""
     call = thread.progress
     if file.path == "/dev/full":
         raise Errno("ENOSPC")
-    if file.kind == stat.S_IFSOCK and not file.inherited:
+    if file.kind == stat.S_IFSOCK and not file.metered:
         from .sockets import send
 
-        return send(thread, file, gather(thread, buffers, 0, size))
+        return send(thread, file, part(0, size))
     if file.metered and call.tries == 1:
         size = charge_output(thread, size)
     if offset is not None:
-        return thread.ask(os.pwrite, file.fd, gather(thread, buffers, 0, size), offset)
+        return thread.ask(os.pwrite, file.fd, part(0, size), offset)
     if (file.terminal and file.inherited) or not file.may_wait:
-        return thread.ask(os.write, file.fd, gather(thread, buffers, 0, size))
+        return thread.ask(os.write, file.fd, part(0, size))
     while call.done < size:
-        data = gather(thread, buffers, call.done, min(size, call.done + _LARGEST_STREAM_WRITE))
+        data = part(call.done, min(size, call.done + _LARGEST_STREAM_WRITE))
         try:
             written = thread.ask(host.write_while_ready, file.fd, data, file.terminal)
         except BrokenPipeError:
@@ -173,6 +181,20 @@ def sys_writev(thread: Thread, fd: Fd, vectors: Address, count: Int) -> int:
 
 def sys_pwritev(thread: Thread, fd: Fd, vectors: Address, count: Int, offset: Long) -> int:
     return _write(thread, fd, read_vectors(thread, vectors, count), offset)
+
+
+def sys_sendfile(thread: Thread, fd: Fd, source: Fd, position: Address, size: Size) -> int:
+    target, file, ask = opened_for(thread, fd, abi.O_WRONLY), opened_for(thread, source, abi.O_RDONLY), thread.ask
+    if file.kind != stat.S_IFREG:
+        raise Errno("EINVAL")
+    at = thread.memory.read_number(position, signed=True) if position else ask(os.lseek, file.fd, 0, os.SEEK_CUR)
+    size = max(min(size, ask(os.fstat, file.fd).st_size - at, _LARGEST_TRANSFER), 0)
+    sent = _transmit(thread, target, size, lambda start, end: ask(os.pread, file.fd, end - start, at + start), None)
+    if position:
+        thread.memory.write_number(position, at + sent)
+    else:
+        ask(os.lseek, file.fd, sent, os.SEEK_CUR)
+    return sent
 
 
 def sys_arch_prctl(thread: Thread, request: Int, address: Address) -> int:

@@ -71,7 +71,7 @@ def sys_mmap(
     size, protection = page_up(size), protection & _ANY
     if (size > TOTAL_MEMORY and protection & WRITE and not flags & MAP_NORESERVE) or len(memory.regions) > _MAX_REGIONS:
         raise MemoryError
-    start = _choose_address(memory, address, size, flags)
+    start = choose_address(memory, address, size, flags)
     region = Region(start, start + size, protection)
     if file and file.path != "/dev/zero":
         _map_file(thread, region, file, offset, shared=bool(flags & MAP_SHARED))
@@ -82,7 +82,7 @@ def sys_mmap(
     return start
 
 
-def _choose_address(memory: Memory, address: int, size: int, flags: int) -> int:
+def choose_address(memory: Memory, address: int, size: int, flags: int) -> int:
     if flags & (MAP_FIXED | MAP_FIXED_NOREPLACE):
         if address + size > END_OF_ADDRESSES:
             raise MemoryError
@@ -167,7 +167,7 @@ def sys_mremap(thread: Thread, address: Address, old_size: Size, size: Size, fla
     if flags & _MREMAP_FIXED:
         if target < end and start < target + size:
             raise Errno("EINVAL")
-        target = _choose_address(memory, target, size, MAP_FIXED)
+        target = choose_address(memory, target, size, MAP_FIXED)
     elif growth <= 0 or _is_free(memory, end, growth):
         target = start
     elif flags & _MREMAP_MAYMOVE:

@@ -18,12 +18,16 @@ from .files import add_pair
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..abi import Address, Fd, Input, Int, Output, Size
     from ..process import Thread
 
 _MSG_PEEK, _MSG_DONTWAIT, _MSG_WAITALL, _MSG_NOSIGNAL = 2, 0x40, 0x100, 0x4000
 _TIMEOUTS = {20: POLLIN, 21: POLLOUT}  # SO_RCVTIMEO, SO_SNDTIMEO
 _MESSAGE = Struct("<QI4x4Q")  # name, its size, vectors, their count, control data, its size
+_CONTROL = Struct("<Qii")  # size, level, kind
+_SCM_RIGHTS, _MAX_PASSED, _MSG_CMSG_CLOEXEC = 1, 253, 1 << 30
 _SOCK_STREAM = 1
 _LONGEST_ADDRESS = 128
 
@@ -40,6 +44,7 @@ def _needs_network(thread: Thread, quietly: bool = False) -> None:
 def _socket(thread: Thread, fd: int) -> OpenFile:
     if thread.files[fd].kind != stat.S_IFSOCK:
         raise Errno("ENOTSOCK")
+    thread.files[fd].uses += 1
     return thread.files[fd]
 
 
@@ -153,11 +158,15 @@ def sys_getsockopt(thread: Thread, fd: Fd, level: Int, option: Int, value: Addre
     return _write_sized(thread, value, size, thread.ask(host_sockets.get_option, file.fd, level, option))
 
 
-def send(thread: Thread, file: OpenFile, data: bytes, flags: int = 0, address: bytes = b"") -> int:
+def send(
+    thread: Thread, file: OpenFile, data: bytes, flags: int = 0, address: bytes = b"", passed: Sequence[int] = ()
+) -> int:
     call = thread.progress
     try:
         while True:
-            call.done += thread.ask(host_sockets.send, file.fd, data[call.done :], flags, address)
+            call.done += thread.ask(
+                host_sockets.send, file.fd, data[call.done :], flags, address, [] if call.done else [*passed]
+            )
             if call.done == len(data):
                 return call.done
     except BlockingIOError:
@@ -171,29 +180,37 @@ def send(thread: Thread, file: OpenFile, data: bytes, flags: int = 0, address: b
         raise
 
 
-def _send(thread: Thread, fd: int, buffers: Buffers, flags: int, address: int, address_size: int) -> int:
+def _send(
+    thread: Thread, fd: int, buffers: Buffers, flags: int, address: int, address_size: int, passed: Sequence[int] = ()
+) -> int:
     file, size = _socket(thread, fd), usable_size(thread, buffers, READ)
     if file.metered and thread.progress.tries == 1:
         size = charge_output(thread, size)
-    return send(thread, file, gather(thread, buffers, 0, size), flags, _read_address(thread, address, address_size))
+    return send(
+        thread, file, gather(thread, buffers, 0, size), flags, _read_address(thread, address, address_size), passed
+    )
 
 
-def receive(thread: Thread, file: OpenFile, buffers: Buffers, flags: int = 0) -> tuple[int, int, bytes]:
-    """How much came, its flags, and its sender."""
+def receive(
+    thread: Thread, file: OpenFile, buffers: Buffers, flags: int = 0, room: int = 0
+) -> tuple[int, int, bytes, list[int]]:
+    """How much came, its flags, its sender, and the host's descriptors that came with it."""
     call, size = thread.progress, usable_size(thread, buffers, WRITE)
     whole = flags & _MSG_WAITALL and not flags & _MSG_PEEK
     whole = whole and thread.ask(host_sockets.get_option, file.fd, SOL_SOCKET, host_sockets.SO_TYPE)[0] == _SOCK_STREAM
     while True:
         try:
-            data, found, sender = thread.ask(host_sockets.receive, file.fd, min(size - call.done, 1 << 20), flags)
+            data, found, sender, passed = thread.ask(
+                host_sockets.receive, file.fd, min(size - call.done, 1 << 20), flags, room
+            )
         except BlockingIOError:
             reason = _wait(thread, file, POLLIN, flags)
             if call.done and (isinstance(reason, Errno) or signals.next_handler(thread)):
-                return call.done, 0, b""
+                return call.done, 0, b"", []
             raise reason from None
         call.done += scatter(thread, buffers, data, call.done)
-        if not (whole and data and call.done < size):
-            return call.done, found, sender
+        if passed or not (whole and data and call.done < size):
+            return call.done, found, sender, passed
 
 
 def sys_sendto(thread: Thread, fd: Fd, buffer: Input, size: Size, flags: Int, to: Address, to_size: Int) -> int:
@@ -201,23 +218,54 @@ def sys_sendto(thread: Thread, fd: Fd, buffer: Input, size: Size, flags: Int, to
 
 
 def sys_recvfrom(thread: Thread, fd: Fd, buffer: Output, size: Size, flags: Int, sender: Address, room: Address) -> int:
-    received, _, address = receive(thread, _socket(thread, fd), [(buffer, size)], flags)
+    received, _, address, _ = receive(thread, _socket(thread, fd), [(buffer, size)], flags)
     _write_sized(thread, sender, room, address)
     return received
 
 
+def _inode(thread: Thread, fd: int) -> tuple[int, int]:
+    status = thread.ask(os.fstat, fd)
+    return status.st_dev, status.st_ino
+
+
+def _files_to_pass(thread: Thread, address: int, size: int) -> list[int]:
+    files: list[OpenFile] = []
+    end = address + size
+    while address + _CONTROL.size <= end:
+        length, *kind = thread.memory.unpack(_CONTROL, address)
+        count = (length - _CONTROL.size) // 4
+        if kind != [SOL_SOCKET, _SCM_RIGHTS] or not 0 <= count <= _MAX_PASSED or address + length > end:
+            raise Errno("EINVAL")
+        files += map(thread.files.usable, thread.memory.unpack(Struct(f"<{count}i"), address + _CONTROL.size))
+        address += length + 7 & -8
+    thread.kernel.passed_files.update({_inode(thread, file.fd): file for file in files})
+    return [file.fd for file in files]
+
+
+def _adopt(thread: Thread, fd: int, flags: int) -> int:
+    """A passed descriptor. If the program sent it itself, it keeps its path and what confinement allows with it."""
+    file = OpenFile.inherit(thread.ask, fd)
+    file.inherited = False
+    if sent := thread.kernel.passed_files.get(_inode(thread, fd)):
+        file.path, file.changeable, file.metered = sent.path, sent.changeable, sent.metered
+    return thread.files.add(file, flags & _MSG_CMSG_CLOEXEC)
+
+
 def sys_sendmsg(thread: Thread, fd: Fd, message: Address, flags: Int) -> int:
-    name, name_size, vectors, count, _, control_size = thread.memory.unpack(_MESSAGE, message)
-    if control_size:
-        thread.kernel.warn_once("control", "control messages on sockets, such as passed descriptors, are not emulated")
-        raise Errno("EOPNOTSUPP")
-    return _send(thread, fd, read_vectors(thread, vectors, count), flags, name, name_size)
+    name, name_size, vectors, count, *control = thread.memory.unpack(_MESSAGE, message)
+    buffers = read_vectors(thread, vectors, count)
+    return _send(thread, fd, buffers, flags, name, name_size, _files_to_pass(thread, *control))
 
 
 def sys_recvmsg(thread: Thread, fd: Fd, message: Address, flags: Int) -> int:
-    name, _, vectors, count, _, _ = thread.memory.unpack(_MESSAGE, message)
-    received, found, address = receive(thread, _socket(thread, fd), read_vectors(thread, vectors, count), flags)
+    memory = thread.memory
+    name, _, vectors, count, control, control_size = memory.unpack(_MESSAGE, message)
+    buffers, room = read_vectors(thread, vectors, count), max(min((control_size - _CONTROL.size) // 4, _MAX_PASSED), 0)
+    received, found, address, passed = receive(thread, _socket(thread, fd), buffers, flags, room)
+    numbers = b"".join(_adopt(thread, new, flags).to_bytes(4, "little") for new in passed)
+    rights = _CONTROL.pack(_CONTROL.size + len(numbers), SOL_SOCKET, _SCM_RIGHTS) + numbers if numbers else b""
+    memory.write(control, rights)
     _write_sized(thread, name, message + 8, address)
-    thread.memory.write_number(message + 40, 0)
-    thread.memory.write_number(message + 48, found, 4)
+    memory.write_number(message + 40, min(len(rights) + 7 & -8, control_size))
+    memory.write_number(message + 48, found, 4)
     return received

@@ -1,4 +1,3 @@
-// native-only
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>

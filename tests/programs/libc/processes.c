@@ -1,4 +1,3 @@
-// native-only
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,3 @@
-// native-only
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>

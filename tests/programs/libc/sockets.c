@@ -1,4 +1,3 @@
-// native-only
 /* Addresses as text, and a socket pair that passes a descriptor. Nothing leaves the process. */
 #include <arpa/inet.h>
 #include <netdb.h>

@@ -1,4 +1,3 @@
-// native-only
 /* On a terminal, output goes out by lines, and a prompt appears before the program waits for its answer. */
 #define _GNU_SOURCE
 #include <fcntl.h>
