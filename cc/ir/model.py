@@ -24,6 +24,7 @@ class Symbol:
         self.aliased = False  # may share its storage with another symbol
         self.read_only = False
         self.cold = False
+        self.only_reads = False  # a function that changes no memory, like `strlen`
         self.section = ""
         self.visibility = ""
         self.align = 0

@@ -34,6 +34,7 @@ _PROTOTYPES: dict[str, tuple[Type, list[Type]]] = {
 # Which argument is the format. The "f" kinds begin with a stream, and the "v" kinds end with a va_list.
 _FORMATS = {"printf": 0, "vprintf": 0, "fprintf": 1, "vfprintf": 1}
 _FORMATS |= {f"__{name}_chk": index + 1 for name, index in _FORMATS.items()}
+READING_FUNCTIONS = frozenset(("strlen", "strcmp", "strncmp", "strchr", "strrchr", "strstr", "memcmp", "memchr"))
 KNOWN_FUNCTIONS = frozenset(_PROTOTYPES | _FORMATS)
 
 

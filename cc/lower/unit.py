@@ -7,6 +7,7 @@ from ..ir.model import Data, Symbol
 from ..options import Options
 from ..source import Reporter
 from ..tree import Global, Label, TranslationUnit
+from .library import READING_FUNCTIONS
 from .plan import Plan
 from .shapes import Shapes
 
@@ -41,6 +42,8 @@ class Unit:
             symbol.aliased = "alias" in attributes or source in self._aliased
             symbol.read_only = source.read_only
             symbol.cold = "cold" in attributes
+            known_to_read = self.plan.knows_library and not source.defined and source.symbol in READING_FUNCTIONS
+            symbol.only_reads = known_to_read or "pure" in attributes or "const" in attributes
             symbol.section = str(attributes.get("section", ""))
             symbol.visibility = str(attributes.get("visibility", ""))
             symbol.align = max(source.align, source.type.align)

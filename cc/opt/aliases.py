@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from ..ir.model import Value
-from ..ir.ops import ADD, GLOBAL, SLOT
+from ..ir.ops import ADD, CALL, GLOBAL, SLOT, VOID, Type
+
+
+def only_reads(effect: Value) -> bool:
+    """Whether it is a call that leaves all memory as it was."""
+    if effect.op is not CALL or effect.args[0].op is not GLOBAL or effect.type is VOID:
+        return False
+    return bool(effect.args[0].aux.only_reads) and all(isinstance(shape, Type) for shape in effect.aux.parameters)
 
 
 def may_overlap(first: Value, second: Value) -> bool:

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from ..ir.builder import Builder
 from ..ir.graph import keep_only_successor, order_blocks, remove_predecessor
-from ..ir.model import Block, Function
-from ..ir.ops import BRANCH, FEQ, FNE, JUMP, SELECT
+from ..ir.model import Block, Function, Value
+from ..ir.ops import BRANCH, F80, FEQ, FLT, FMAX, FMIN, FNE, JUMP, SELECT, Op
 from .jumps import absorb_successor, join_straight_lines
 from .simplify import forward_if_trivial
 
@@ -40,6 +40,14 @@ def _leads_to(side: Block) -> Block:
     return side.succs[0]
 
 
+def _extreme(condition: Value, choices: list[Value]) -> Op | None:
+    """Floats can be selected only where they are the very ones compared."""
+    compared = [arg.resolved() for arg in condition.args]
+    if condition.op is not FLT or compared[0].type is F80:
+        return None
+    return FMIN if choices == compared else FMAX if choices == compared[::-1] else None
+
+
 def _convert(builder: Builder, block: Block) -> bool:
     then, otherwise = block.succs
     join = _leads_to(then)
@@ -48,7 +56,9 @@ def _convert(builder: Builder, block: Block) -> bool:
     sides = [side for side in block.succs if side is not join]
     if_true, if_false = (join.preds.index(block if side is join else side) for side in block.succs)
     chosen = [phi for phi in join.phis if phi.args[if_true] is not phi.args[if_false]]
-    if len(chosen) > _MOST_SELECTED or any(phi.type.is_float for phi in chosen):
+    condition = block.exit.args[0].resolved()
+    choices = [(phi, [phi.args[if_true].resolved(), phi.args[if_false].resolved()]) for phi in chosen]
+    if len(chosen) > _MOST_SELECTED or any(phi.type.is_float and not _extreme(condition, two) for phi, two in choices):
         return False
     if sum(len(side.values) for side in sides) > _MOST_SPECULATED:
         return False
@@ -58,9 +68,10 @@ def _convert(builder: Builder, block: Block) -> bool:
         for value in side.values:
             builder.append(value)
         side.values = []
-    for phi in chosen:
-        arguments = [arg.resolved() for arg in (block.exit.args[0], phi.args[if_true], phi.args[if_false])]
-        phi.args[if_true] = phi.args[if_false] = builder.emit(SELECT, phi.type, arguments)
+    for phi, two in choices:
+        op = _extreme(condition, two)
+        selected = builder.binary(op, *two) if op else builder.emit(SELECT, phi.type, [condition, *two])
+        phi.args[if_true] = phi.args[if_false] = selected
     keep_only_successor(block, sides[0])
     if len(sides) == 2:
         remove_predecessor(join, sides[1])

@@ -4,15 +4,16 @@
     b2: %n = load @limit               ==>      b2: branch (lt %i, %n), b2, b3
         branch (lt %i, %n), b2, b3
 
-Each hoisted value needs a register for the whole loop, so only small loops without calls take part.
+Each hoisted value needs a register for the whole loop, so only small loops take part, and none that calls a function
+which might write.
 """
 
 from __future__ import annotations
 
 from ..ir.graph import Loop, find_loops, order_blocks, split_edge
 from ..ir.model import Function, Value
-from ..ir.ops import COMPARISONS, GLOBAL, LOAD, SLOT, STORE
-from .aliases import may_overlap
+from ..ir.ops import CALL, COMPARISONS, GLOBAL, LOAD, SLOT, STORE
+from .aliases import may_overlap, only_reads
 
 _LARGEST_LOOP = 250  # in values
 _MOST_HOISTED = 16
@@ -32,7 +33,7 @@ def _hoist(loop: Loop) -> bool:
     entries = [index for index, pred in enumerate(header.preds) if pred not in inside]
     if len(entries) != 1 or sum(len(block.values) for block in loop.blocks) > _LARGEST_LOOP:
         return False
-    stores = [value for block in loop.blocks for value in block.values if value.op.effect]
+    stores = [value for block in loop.blocks for value in block.values if value.op.effect and not only_reads(value)]
     if any(store.op is not STORE for store in stores):
         return False
     for store in stores:
@@ -69,6 +70,8 @@ def _hoist(loop: Loop) -> bool:
 
 
 def _can_move(value: Value, stores: list[Value], always_runs: bool) -> bool:
+    if value.op is CALL:  # as in `i < strlen(s)`
+        return always_runs and not stores
     if value.op is not LOAD:
         may_trap = value.op.traps or value.type.is_float
         return value.op.pure and value.op not in COMPARISONS and (always_runs or not may_trap)

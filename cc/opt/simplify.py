@@ -15,7 +15,7 @@ from ..ir.fold import RULES
 from ..ir.graph import find_dominators, keep_only_successor, order_blocks, remove_predecessor
 from ..ir.model import Block, Function, Value
 from ..ir.ops import BRANCH, CONST, EQ, GLOBAL, INVERSE, IS_CONSTANT, LOAD, NE, SLOT, STORE, SWITCH
-from .aliases import may_overlap
+from .aliases import may_overlap, only_reads
 
 # The latest load or store of each (address, offset, size) that is known to be still valid.
 Memory = dict[tuple[Value, int, int], Value]
@@ -99,7 +99,7 @@ class _Simplifier(Builder):
                 for stale in [place for place, earlier in memory.items() if may_overlap(earlier, value)]:
                     del memory[stale]
             self._remember((value.args[0], value.imm, value.aux.size), value)
-        elif op.effect:
+        elif op.effect and self.memory and not only_reads(value):
             self.memory.clear()
         value.block = block
         block.values.append(value)

@@ -12,7 +12,7 @@ from .machine import Address, Compute, ComputeFloat, Effect, Modify, StoreX87, T
 from .registers import FLOAT_SUFFIXES, FLOATS_DIFFER, FLOATS_EQUAL, SUFFIXES
 from .select import Selector, selects
 
-_NAMES = {ops.FADD: "add", ops.FSUB: "sub", ops.FMUL: "mul", ops.FDIV: "div"}
+_NAMES = {ops.FADD: "add", ops.FSUB: "sub", ops.FMUL: "mul", ops.FDIV: "div", ops.FMIN: "min", ops.FMAX: "max"}
 # In AT&T syntax, "fsubrp" is the one that subtracts the top of the stack from the entry below it.
 _X87_BINARY = {ops.FADD: "faddp", ops.FSUB: "fsubrp", ops.FMUL: "fmulp", ops.FDIV: "fdivrp"}
 _X87_UNARY = {ops.FNEG: "fchs", ops.FABS: "fabs", ops.SQRT: "fsqrt"}

@@ -16,6 +16,10 @@ OPAQUE unsigned through_a_union(union bits *a, union bits *b, int i) { a->f = 1;
 OPAQUE int through_an_alias(void) { counter = 1; same = 2; return counter; }
 OPAQUE int with_a_moving_limit(int *p) { int n = 0; for (; n < limit; n++) *p -= 1; return n; }
 OPAQUE int never_dereferenced(int *p, int n, int d) { int s = 0; while (n--) if (p) s += *p + 7 / d; return s; }
+OPAQUE int shortening(char *s) { int i = 0; for (; i < strlen(s); i++) s[3] = 0; return i; }
+OPAQUE int spaces(char *s) { int n = 0; for (int i = 0; i < strlen(s); i++) n += s[i] == ' '; return n; }
+OPAQUE double larger(double a, double b) { return a > b ? a : b; }
+OPAQUE double smaller(double a, double b) { return a < b ? a : b; }
 OPAQUE void leave(void) { longjmp(back, 1); }
 
 int main(void) {
@@ -24,6 +28,11 @@ int main(void) {
     printf("%d %d", through_two_pointers(&x, &x), through_bytes(&x, (char *)&x));
     printf(" %x %d", through_a_union(&u, &u, 0), through_an_alias());
     printf(" %d %d", with_a_moving_limit(&limit), never_dereferenced(0, 3, 0));
+    char text[] = "a b c d";
+    printf(" %d", spaces(text));
+    printf(" %d", shortening(text));
+    double nan = __builtin_nan("");
+    printf(" %g %g %g %g %g", larger(1, 2), larger(nan, 1), larger(1, nan), smaller(1, 2), smaller(0.0, -0.0));
     double d = -2;
     unsigned long raw;
     memcpy(&raw, &d, sizeof raw);
