@@ -18,6 +18,7 @@ _EXPECTED = {1: 0.98, -1: 0.02, PROBABLY: 0.8, -PROBABLY: 0.2}
 _RARE = 0.02
 _MOST_ROUNDS = 50
 
+Place = tuple[bool, int, int]  # sorts the blocks: whether it is rare, then its order
 Odds = dict[Block, list[float]]  # of each successor
 
 
@@ -30,11 +31,12 @@ def lay_out_blocks(function: Function) -> dict[Block, MachineBlock]:
         loops = find_loops(function)
         odds = _guess_odds(function)
         frequencies = _estimate_frequencies(function, loops, odds)
-        blocks = {
-            block: MachineBlock(1 + int(ENTRY_FREQUENCY * frequencies[block])) for block in _order(function, odds)
-        }
-        for loop in loops:
-            blocks[loop.header].aligned = loop.innermost and frequencies[loop.header] > 1
+        places = _order(function, odds)
+        tops = {loop: _rotate(loop, places) for loop in loops}
+        order = sorted(places, key=places.__getitem__)
+        blocks = {block: MachineBlock(1 + int(ENTRY_FREQUENCY * frequencies[block])) for block in order}
+        for loop, top in tops.items():
+            blocks[top].aligned = loop.innermost and frequencies[top] > 1
     for block, machine in blocks.items():
         machine.preds = [blocks[pred] for pred in block.preds]
         machine.succs = [blocks[succ] for succ in block.succs]
@@ -123,7 +125,7 @@ def _estimate_frequencies(function: Function, loops: list[Loop], odds: Odds) -> 
     return spread(function.blocks)[0]
 
 
-def _order(function: Function, odds: Odds) -> list[Block]:
+def _order(function: Function, odds: Odds) -> dict[Block, Place]:
     def unlikely_first(block: Block) -> list[Block]:
         return block.succs if block.exit.op is BRANCH and odds[block][0] < 0.3 else block.succs[::-1]
 
@@ -138,4 +140,19 @@ def _order(function: Function, odds: Odds) -> list[Block]:
                 )
             else:
                 usual.update(block.succs)
-    return sorted(order, key=lambda block: block not in usual)
+    return {block: (block not in usual, number, 0) for number, block in enumerate(order)}
+
+
+def _rotate(loop: Loop, places: dict[Block, Place]) -> Block:
+    """Move a test at the top of a loop to its bottom, which saves a jump each round. Gives the new top."""
+    header = loop.header
+    is_rare = places[header][0]
+    body = [succ for succ in header.succs if loop.holds(succ)]
+    if header.exit.op is not BRANCH or len(body) != 1 or places[body[0]][0] != is_rare:
+        return header
+    last = max((block for block in loop.blocks if places[block][0] == is_rare), key=places.__getitem__)
+    # An empty block there is only the edge from a test that is at the bottom already.
+    if last.succs != [header] or (not last.values and len(last.preds) == 1):
+        return header
+    places[header] = (is_rare, places[last][1], places[last][2] + 1)
+    return body[0]
