@@ -1,6 +1,7 @@
 """Fixtures for the whole suite. harness.py has the functions that build and run programs."""
 
 import os
+import signal
 
 import pytest
 from harness import tcc_py
@@ -10,6 +11,12 @@ from tcc_py.interpreter import tuned_for_building
 
 # Hundreds of tests start tcc-py afresh, and without cached bytecode each would spend most of its time compiling Python.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# A shell's background job ignores these, and would pass that on to the programs that tests interrupt. A handler is not
+# passed on.
+for number in (signal.SIGINT, signal.SIGQUIT):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -88,8 +88,6 @@ def test_a_worker_that_dies_is_an_error():
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_worker_outlives_its_parent(number):
     script = """
-        import signal
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         def task(index):
             os.write(1, b"working\\n")
             time.sleep(100)
