@@ -109,7 +109,7 @@ class Function:
         self.references: list[Global] = []  # one entry per other evaluated mention, literals included
         self.addressed_labels: list[Label] = []  # operands of &&
         self.statics: list[Global] = []  # its static locals
-        # It uses alloca, a variable-length array, va_start, a computed goto, inline assembly or its frame's address.
+        # It uses alloca, a variable-length array, va_start, a computed goto, an asm label or its frame's address.
         self.needs_own_frame = False
 
 

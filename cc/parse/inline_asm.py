@@ -38,7 +38,8 @@ def asm_statement(p: Parser) -> Asm:
             node.clobbers.append(literals.string_text(p))
     p.expect(")")
     p.expect(";")
-    p.pin_frame()
+    if ":" in node.template:  # a label, which a second copy would define again
+        p.pin_frame()
     return node
 
 
