@@ -175,7 +175,10 @@ class Assembler:
 
     def statements_of(self, line: str) -> list[str]:
         """Drops comments, and makes each label a statement of its own."""
-        parts, comment = split_statements(line)
+        try:
+            parts, comment = split_statements(line)
+        except AsmError as error:
+            parts, comment = self._continue_string(line, error)
         if comment.startswith("#") and not parts[0] and not self.callers_expand():
             self.source.follow_line_marker(self.place, comment)
         while comment.startswith("/*"):
@@ -193,6 +196,21 @@ class Assembler:
                 at = label.end()
             if rest := part[at:].strip():
                 statements.append(rest)
+        return statements
+
+    def _continue_string(self, line: str, unclosed: AsmError) -> tuple[list[str], str]:
+        """As in GNU as, a string may hold line breaks. A compiler that does not escape them relies on it."""
+        lines = [line]
+        if unclosed.culprit.startswith('"'):
+            for _, following in self.cursor:
+                lines.append(following)
+                if pattern(r'(?<!\\)"').search(following):
+                    break
+        try:
+            statements = split_statements("\n".join(lines))
+        except AsmError:
+            raise unclosed from None
+        self.warn(AsmError("this string runs on past the end of its line", unclosed.culprit, "write \\n for a newline"))
         return statements
 
     def callers_expand(self) -> bool:

@@ -9,7 +9,7 @@ from itertools import repeat
 from tcc_py.elf.constants import SHT_NOBITS
 
 from .encode import ABSOLUTE_RELOCATIONS
-from .errors import AsmError
+from .errors import AsmError, TooWideError
 from .expressions import integer
 from .instructions import emit_code
 from .source import split_arguments, string_bytes, take_arguments
@@ -52,9 +52,13 @@ def _integers(width: int) -> Directive:
 
     def item(assembler: Assembler, text: str) -> Action:
         value = assembler.expressions.parse(text)
-        if isinstance(value, int):
+        if not isinstance(value, int):
+            return emit_code, (zeros, [(0, relocation, value, 0)])
+        try:
             return little_endian(value, width, text)
-        return emit_code, (zeros, [(0, relocation, value, 0)])
+        except TooWideError as error:
+            assembler.warn(error.as_warning(text))
+            return little_endian(error.low_bits, width)
 
     def directive(assembler: Assembler, text: str) -> Action:
         if text and "," not in text:

@@ -7,11 +7,11 @@ from functools import cache
 from tcc_py.elf.constants import R_X86_64_PC8, R_X86_64_PLT32
 
 from .encode import encode, narrowest
-from .errors import AsmError
+from .errors import AsmError, TooWideError
 from .expressions import is_word
 from .forms import Form
 from .mnemonics import STACK_MNEMONICS, branch_forms, by_preference, candidates, is_beyond_table, memory_kind, readings
-from .operands import SEGMENT_PREFIXES, Operand
+from .operands import SEGMENT_PREFIXES, Operand, immediate
 from .source import pattern, split_arguments
 from .unit import BRANCH
 
@@ -83,7 +83,14 @@ def instruction(assembler: Assembler, written: str, text: str) -> Action:
                 mnemonic, operands = _drop_implied_operands(mnemonic, operands)
             key = (mnemonic, *[operand.shape for operand in operands])
             forms = assembler.memory.forms.get(key) or _choose_forms(assembler, mnemonic, operands)
-            code, fixups = encode(forms[0] if len(forms) == 1 else narrowest(forms, operands), operands)
+            try:
+                code, fixups = encode(forms[0] if len(forms) == 1 else narrowest(forms, operands), operands)
+            except TooWideError as error:
+                if operands[-1].value != error.value:
+                    raise
+                operands[-1] = immediate(error.low_bits)
+                code, fixups = encode(forms[0] if len(forms) == 1 else narrowest(forms, operands), operands)
+                assembler.warn(error.as_warning(texts[-1]))
     except AsmError as error:
         from .explain import improve
 

@@ -29,7 +29,10 @@ SIZES = {
     "xmmword": "m128",
     "ymmword": "m256",
 }
-KEYWORD = re.compile(r"(?i)(?<![\w.$])(?:(\w+)\s+ptr\b|(offset|short)\s+(?=[^-+\s]|-\w)|%?([c-gs]s|flat)\s*:)")
+# After OFFSET, GNU as ignores any name that stands where FLAT does, so a misspelt one goes unnoticed.
+KEYWORD = re.compile(
+    r"(?i)(?<![\w.$])(?:(\w+)\s+ptr\b|(offset|short)\s+(?:\w{3,}\s*:|(?=[^-+\s]|-\w))|%?([c-gs]s|flat)\s*:)"
+)
 SYMBOLS = {"$": ".", "shl": "<<", "shr": ">>", "mod": "%", "and": "&", "or": "|", "xor": "^", "not": "~"}
 # These words are operators only before another operand, so a symbol may still be called `mod`.
 SPELLED_OUT = r"(?i)(?<![\w.$])(?:\$(?![\w.$])|(?:shl|shr|mod|and|or|xor|not)(?=\s+[\w(]))"

@@ -137,10 +137,11 @@ def _python_escape(escape: re.Match[bytes]) -> bytes:
     if letter and letter in b'abfnrtv"\\':
         return escape[0]
     value = ord(letter) if letter else int(octal, 8) if octal else int(hexadecimal, 16)
-    if value > 0xFF:
+    # printf's "\\x%x" gives a negative char 32 bits, and the extra ones say nothing.
+    if value > 0xFF and value >> 7 != 0xFFFFFFFF >> 7:
         spelling = escape[0].decode()
         raise AsmError(f"the escape {spelling} does not fit in a byte", spelling, "write a byte as three octal digits")
-    return b"\\x%02x" % value
+    return b"\\x%02x" % (value & 0xFF)
 
 
 def string_bytes(text: str) -> bytes:

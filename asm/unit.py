@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from tcc_py.elf.constants import SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS
 
-from .errors import AsmError, LimitError
+from .errors import AsmError, LimitError, TooWideError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -175,6 +175,5 @@ def little_endian(value: int, width: int, culprit: str = "", *, signed: bool = F
     """Refuses a value that does not fit. Unless `signed`, both -1 and 255 fit in a byte."""
     half = 1 << 8 * width - 1
     if not -half <= value < (half if signed else 2 * half):
-        valid = f"valid values are {-half} to {(half if signed else 2 * half) - 1}"
-        raise AsmError(f"{value} does not fit in {8 * width} {'signed ' * signed}bits", culprit, valid)
+        raise TooWideError(value, width, culprit, signed=signed)
     return value.to_bytes(width, "little", signed=value < 0)
