@@ -56,4 +56,11 @@ int scandir(const char *, struct dirent ***, int (*)(const struct dirent *),
 int versionsort(const struct dirent **, const struct dirent **);
 #endif
 
+#ifdef __USE_LARGEFILE64
+#define dirent64 dirent
+#define readdir64 readdir
+#define alphasort64 alphasort
+#define scandir64 scandir
+#endif
+
 #endif

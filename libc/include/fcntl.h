@@ -87,10 +87,15 @@ int posix_fallocate(int, off_t, off_t);
 #define AT_EMPTY_PATH 0x1000
 #endif
 
-#if defined __USE_GNU || defined _LARGEFILE64_SOURCE
+#ifdef __USE_LARGEFILE64
 #define O_LARGEFILE 0
 int open64(const char *, int, ...);
 int creat64(const char *, mode_t);
+#define flock64 flock
+#define fcntl64 fcntl
+#define openat64 openat
+#define posix_fadvise64 posix_fadvise
+#define posix_fallocate64 posix_fallocate
 #endif
 
 #endif

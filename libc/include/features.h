@@ -6,6 +6,11 @@
 #define __USE_GNU 1
 #endif
 
+/* Files have 64-bit offsets anyway, so `stat64`, `struct dirent64` and their kin are second names for the same. */
+#if defined _GNU_SOURCE || defined _LARGEFILE64_SOURCE
+#define __USE_LARGEFILE64 1
+#endif
+
 #if defined _GNU_SOURCE || defined _XOPEN_SOURCE
 #define __USE_XOPEN 1
 #endif

@@ -1,6 +1,7 @@
 #ifndef _FTW_H
 #define _FTW_H
 
+#include <features.h>
 #include <sys/stat.h>
 
 struct FTW {
@@ -22,5 +23,10 @@ struct FTW {
 
 int ftw(const char *, int (*)(const char *, const struct stat *, int), int);
 int nftw(const char *, int (*)(const char *, const struct stat *, int, struct FTW *), int, int);
+
+#ifdef __USE_LARGEFILE64
+#define ftw64 ftw
+#define nftw64 nftw
+#endif
 
 #endif

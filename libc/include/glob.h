@@ -1,6 +1,7 @@
 #ifndef _GLOB_H
 #define _GLOB_H
 
+#include <features.h>
 #include <bits/size.h>
 
 typedef struct {
@@ -30,5 +31,11 @@ typedef struct {
 
 int glob(const char *, int, int (*)(const char *, int), glob_t *);
 void globfree(glob_t *);
+
+#ifdef __USE_LARGEFILE64
+#define glob64_t glob_t
+#define glob64 glob
+#define globfree64 globfree
+#endif
 
 #endif

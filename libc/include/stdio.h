@@ -149,13 +149,16 @@ typedef struct {
 FILE *fopencookie(void *, const char *, cookie_io_functions_t);
 #endif
 
-#if defined __USE_GNU || defined _LARGEFILE64_SOURCE
+#ifdef __USE_LARGEFILE64
 typedef long off64_t;
 FILE *fopen64(const char *, const char *);
 FILE *freopen64(const char *, const char *, FILE *);
 FILE *tmpfile64(void);
 int fseeko64(FILE *, off64_t, int);
 off64_t ftello64(FILE *);
+#define fpos64_t fpos_t
+#define fgetpos64 fgetpos
+#define fsetpos64 fsetpos
 #endif
 
 #endif

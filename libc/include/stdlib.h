@@ -123,4 +123,10 @@ char *canonicalize_file_name(const char *);
 int ptsname_r(int, char *, size_t);
 #endif
 
+#ifdef __USE_LARGEFILE64
+#define mkstemp64 mkstemp
+#define mkstemps64 mkstemps
+#define mkostemp64 mkostemp
+#endif
+
 #endif

@@ -205,13 +205,14 @@ int setresgid(gid_t, gid_t, gid_t);
 pid_t gettid(void);
 #endif
 
-#if defined __USE_GNU || defined _LARGEFILE64_SOURCE
+#ifdef __USE_LARGEFILE64
 typedef long off64_t;
 off64_t lseek64(int, off64_t, int);
 ssize_t pread64(int, void *, size_t, off64_t);
 ssize_t pwrite64(int, const void *, size_t, off64_t);
 int ftruncate64(int, off64_t);
 int truncate64(const char *, off64_t);
+#define lockf64 lockf
 #endif
 
 #endif

@@ -1,8 +1,10 @@
 """What the headers promise, and what a program pays for."""
 
 import re
+from pathlib import Path
 
 from harness import ROOT, build
+from tcc_py.elf.archive import Archive
 from tcc_py.elf.executable import read_executable
 
 INCLUDE = ROOT / "libc" / "include"
@@ -19,6 +21,14 @@ def test_every_declared_function_exists(libc, command, folder):
     table = f"void *volatile all[] = {{{', '.join(sorted(functions))}}};\n"
     (folder / "all.c").write_text(includes + table + "int main(void) { return !all[0]; }\n")
     build("all.c")
+
+
+def test_every_public_symbol_is_declared(libc):
+    """A configure script links a name to see whether it exists, and the program then expects it in a header."""
+    words = {word for header in INCLUDE.rglob("*.h") for word in re.findall(r"\w+", header.read_text())}
+    defined = {name for name in Archive(Path(libc).read_bytes(), libc).index() if not name.startswith("_")}
+    assert len(defined) > 900
+    assert defined - words == set()
 
 
 def test_each_header_stands_alone_in_strict_c(command, folder):

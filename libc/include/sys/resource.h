@@ -1,6 +1,7 @@
 #ifndef _SYS_RESOURCE_H
 #define _SYS_RESOURCE_H
 
+#include <features.h>
 #include <sys/select.h>
 
 typedef unsigned long rlim_t;
@@ -43,5 +44,12 @@ int setrlimit(int, const struct rlimit *);
 int getrusage(int, struct rusage *);
 int getpriority(int, id_t);
 int setpriority(int, id_t, int);
+
+#ifdef __USE_LARGEFILE64
+#define rlimit64 rlimit
+#define rlim64_t rlim_t
+#define getrlimit64 getrlimit
+#define setrlimit64 setrlimit
+#endif
 
 #endif

@@ -45,10 +45,11 @@ int futimens(int, const struct timespec[2]);
 #define DEFFILEMODE 0666
 #endif
 
-#if defined __USE_GNU || defined _LARGEFILE64_SOURCE
+#ifdef __USE_LARGEFILE64
 #define stat64 stat
 #define fstat64 fstat
 #define lstat64 lstat
+#define fstatat64 fstatat
 #endif
 
 #endif

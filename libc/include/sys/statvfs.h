@@ -1,6 +1,8 @@
 #ifndef _SYS_STATVFS_H
 #define _SYS_STATVFS_H
 
+#include <features.h>
+
 typedef unsigned long fsblkcnt_t, fsfilcnt_t;
 
 struct statvfs {
@@ -15,5 +17,10 @@ struct statvfs {
 
 int statvfs(const char *, struct statvfs *);
 int fstatvfs(int, struct statvfs *);
+
+#ifdef __USE_LARGEFILE64
+#define statvfs64 statvfs
+#define fstatvfs64 fstatvfs
+#endif
 
 #endif

@@ -23,7 +23,7 @@ typedef long quad_t, loff_t, register_t;
 typedef char *caddr_t;
 #endif
 
-#if defined __USE_GNU || defined _LARGEFILE64_SOURCE
+#ifdef __USE_LARGEFILE64
 typedef long off64_t;
 typedef unsigned long ino64_t;
 #endif

@@ -243,9 +243,6 @@ int fstatvfs(int fd, struct statvfs *result)
     return describe_file_system(SYS_fstatfs, fd, result);
 }
 
-#undef stat64
-#undef lstat64
-#undef fstat64
 ALIAS(stat, stat64);
 ALIAS(lstat, lstat64);
 ALIAS(fstat, fstat64);

@@ -8,6 +8,9 @@
 
 #define _GNU_SOURCE 1
 
+#include <features.h>
+#undef __USE_LARGEFILE64 /* the library defines these names as symbols, for objects made with glibc's headers */
+
 #include <stdbool.h>
 #include <stddef.h>
 
