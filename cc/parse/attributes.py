@@ -42,6 +42,7 @@ _FLAGS = frozenset(
         "transparent_union",
         "gnu_inline",
         "warn_unused_result",
+        "fallthrough",
     ]
 )
 _WITH_ARGUMENTS = frozenset(
@@ -72,7 +73,6 @@ _HINTS = frozenset(
         "designated_init",
         "error",
         "externally_visible",
-        "fallthrough",
         "fastcall",
         "flatten",
         "force_align_arg_pointer",

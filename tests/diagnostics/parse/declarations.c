@@ -22,3 +22,5 @@ int extra[1] = {1, 2}; // warning: too many initializers
 char tight[2] = "abc"; // warning: this string has 3 characters
 long short mixed; // error: 'short' does not go with
 _Static_assert(sizeof(int) == 2, "16 bits"); // error: static assertion failed: 16 bits
+int; // warning: does not declare anything
+int falls(int x) { switch (x) { case 1: x++; __attribute__((fallthrough)); default: return x; } }
