@@ -78,13 +78,14 @@ BYTES = {1: ACCESSES["u8"], 2: ACCESSES["u16"], 4: ACCESSES["i32"], 8: ACCESSES[
 class Aggregate:
     """The shape of a value that lives in memory. `scalars` is left empty if it is too large for any registers."""
 
-    __slots__ = ("align", "is_complex", "scalars", "size")
+    __slots__ = ("align", "is_complex", "overlays", "scalars", "size")
 
     def __init__(self, size: int, align: int, scalars: list[tuple[int, Access]], is_complex: bool = False) -> None:
         self.size = size
         self.align = align
         self.scalars = scalars  # (offset, access); they overlap in a union
         self.is_complex = is_complex
+        self.overlays: list[Aggregate] = []  # the members that all start at 0, if a long double fills the value
 
 
 Shape = Type | Aggregate

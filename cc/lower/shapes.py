@@ -64,6 +64,9 @@ class Shapes:
         if aggregate is None:
             scalars = _scalars(type, 0) if type.size <= _LARGEST_TAKEN_APART else []
             aggregate = self._aggregates[type] = Aggregate(type.size, type.align, scalars, type.kind == COMPLEX)
+            if type.size == 16 and type.kind != FLOAT and any(access.type is ops.F80 for _, access in scalars):
+                inner = [type.base] if type.kind == ARRAY else [field.type for field in type.members if field.bit_width]
+                aggregate.overlays = [self._aggregate(each.unqualified) for each in inner if each.size > 0]
         return aggregate
 
     def pieces(self, type: CType) -> Pieces | None:

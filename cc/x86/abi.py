@@ -7,8 +7,8 @@ from ..ir.ops import F80, VOID
 from .frame import round_up
 from .registers import ARGUMENTS, FLOAT_ARGUMENTS, FLOAT_RESULTS, RESULTS, Home
 
-# The class of each eight bytes of a value. Memory is the absence of classes: None.
-PADDING, SSE, INTEGER = range(3)
+# The class of each eight bytes of a value; where two meet, the later wins. Memory is the absence of classes: None.
+PADDING, SSE, X87, INTEGER = range(4)
 
 # A register, with the offset and size of the part of the value that it carries.
 Part = tuple[Home, int, int]
@@ -17,17 +17,26 @@ Part = tuple[Home, int, int]
 def classify(shape: Shape) -> list[int] | None:
     if not isinstance(shape, Aggregate):
         return None if shape is F80 else [SSE if shape.is_float else INTEGER]
-    if shape.size > 16:
-        return None
+    classes = _merge_classes(shape) if shape.size <= 16 else None
+    return None if classes is None or X87 in classes else classes
+
+
+def _merge_classes(shape: Aggregate) -> list[int] | None:
     classes = [PADDING] * (round_up(shape.size, 8) // 8)
+    if shape.overlays:
+        # Beside a long double, the order and nesting of a union's members decide.
+        for inner in map(_merge_classes, shape.overlays):
+            if inner is None or any({old, new} == {SSE, X87} for old, new in zip(classes, inner, strict=False)):
+                return None
+            classes[: len(inner)] = map(max, classes, inner)
+        return None if classes == [INTEGER, X87] else classes
     for offset, access in shape.scalars:
         if offset % access.size:
             return None
-        if access.type is not F80:
-            classes[offset // 8] = max(classes[offset // 8], SSE if access.type.is_float else INTEGER)
-    # In a union, only integers can outrank a long double.
-    has_x87 = any(access.type is F80 for _, access in shape.scalars)
-    return None if has_x87 and classes != [INTEGER, INTEGER] else classes
+        if access.type is F80:
+            return [X87, X87]
+        classes[offset // 8] = max(classes[offset // 8], SSE if access.type.is_float else INTEGER)
+    return classes
 
 
 def x87_results(shape: Shape) -> int:
@@ -49,7 +58,7 @@ def _parts(shape: Shape, classes: list[int], integers: list[Home], floats: list[
 
 
 def stack_alignment(shape: Shape) -> int:
-    return 16 if (shape.align if isinstance(shape, Aggregate) else shape.size) > 8 else 8
+    return max(8, shape.align if isinstance(shape, Aggregate) else shape.size)
 
 
 class Convention:

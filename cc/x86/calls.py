@@ -94,6 +94,10 @@ def _call(s: Selector, value: Value) -> None:
     convention = Convention(signature)
     callee, *arguments = value.args
     result_slot = arguments.pop(0) if isinstance(signature.result, Aggregate) else None
+    if convention.stack_size and (alignment := max(map(stack_alignment, signature.parameters))) > 16:
+        # Only the epilogue undoes this: aligning %rsp again, in a loop, does not move it further.
+        s.frame.has_pointer = s.frame.is_dynamic = True
+        s.emit(Text(f"\tandq\t${-alignment}, %rsp"))
     homes, sources = [], []
     for shape, place, argument in zip(signature.parameters, convention.parameters, arguments, strict=True):
         if isinstance(place, int):
@@ -264,8 +268,8 @@ def _va_arg(s: Selector, value: Value) -> None:
             lines.append("movq\t%rdi, %rax")
         lines.append(f"jmp\t{done}\n{on_stack}:")
     lines.append("movq\t8(%rsi), %rax")
-    if stack_alignment(shape) == 16:
-        lines += ["addq\t$15, %rax", "andq\t$-16, %rax"]
+    if (alignment := stack_alignment(shape)) > 8:
+        lines += [f"addq\t${alignment - 1}, %rax", f"andq\t${-alignment}, %rax"]
     lines += [f"leaq\t{round_up(shape.size, 8)}(%rax), %rcx", f"movq\t%rcx, 8(%rsi)\n{done}:"]
     inputs, result = [fixed(RSI), fixed(RDI)], fixed(RAX)
     s.emit(Move(inputs, [s.source(arg) for arg in value.args]))
