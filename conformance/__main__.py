@@ -7,13 +7,14 @@ import sys
 
 from tcc_py.workers import core_count
 
-from . import csmith, torture
+from . import csmith, programs, torture
 
 
 def main() -> int:
     parts = {
         "torture": lambda: torture.check(arguments.jobs, arguments.only),
         "csmith": lambda: csmith.check(arguments.jobs, arguments.count, arguments.seed),
+        "programs": lambda: programs.check(arguments.jobs, arguments.only),
     }
     parser = argparse.ArgumentParser(prog="python -m conformance", description="Check tcc-py on outside code.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")

@@ -4,6 +4,6 @@
 """
 
 from .debian import CACHE
-from .programs import PROGRAMS, Program, torture_tests
+from .programs import PROGRAMS, Program, source, torture_tests
 
-__all__ = ["CACHE", "PROGRAMS", "Program", "torture_tests"]
+__all__ = ["CACHE", "PROGRAMS", "Program", "source", "torture_tests"]

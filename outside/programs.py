@@ -24,10 +24,19 @@ class Program:
         return [*self.flags, *self.sources, "-o", str(output), *self.libraries]
 
 
-def _source(package: str, *commands: list[str]) -> Path:
+_PREPARATION = {
+    # Making the amalgamation takes make, tclsh and the host's C compiler.
+    "sqlite3": [["./configure", "--disable-tcl"], ["make", "sqlite3.c", "shell.c"]],
+    "tcc": [["./configure"]],
+}
+
+
+def source(package: str) -> Path:
+    """The folder of a Debian source package. It is shared, so build in a copy."""
+
     def fill(folder: Path) -> None:
         unpack_source(package, folder)
-        for command in commands:
+        for command in _PREPARATION.get(package, []):
             run(*command, cwd=folder)
 
     return cached(package, fill)
@@ -38,14 +47,13 @@ def _paths(folder: Path, names: str) -> list[str]:
 
 
 def lua() -> Program:
-    folder = _source("lua5.4")
+    folder = source("lua5.4")
     sources = sorted(str(path) for path in folder.glob("src/*.c") if path.name != "luac.c")
     return Program(folder, sources, ["-DLUA_COMPAT_5_3", "-DLUA_USE_POSIX"], ("-lm",))
 
 
 def _sqlite(main: str) -> Program:
-    # Making the amalgamation takes make, tclsh and the host's C compiler.
-    folder = _source("sqlite3", ["./configure", "--disable-tcl"], ["make", "sqlite3.c", "shell.c"])
+    folder = source("sqlite3")
     flags = ["-DSQLITE_THREADSAFE=0", "-DSQLITE_OMIT_LOAD_EXTENSION", f"-I{folder}"]
     return Program(folder, _paths(folder, f"sqlite3 {main}"), flags, ("-lm",))
 
@@ -60,19 +68,19 @@ def speedtest1() -> Program:
 
 def zlib() -> Program:
     """The library with its `minigzip` program."""
-    folder = _source("zlib")
+    folder = source("zlib")
     sources = [*sorted(map(str, folder.glob("*.c"))), *_paths(folder, "test/minigzip")]
     return Program(folder, sources, ["-DHAVE_UNISTD_H", "-DHAVE_STDARG_H", f"-I{folder}"])
 
 
 def bzip2() -> Program:
-    folder = _source("bzip2")
+    folder = source("bzip2")
     sources = _paths(folder, "blocksort huffman crctable randtable compress decompress bzlib bzip2")
     return Program(folder, sources, ["-D_FILE_OFFSET_BITS=64"])
 
 
 def tinycc() -> Program:
-    folder = _source("tcc", ["./configure"])
+    folder = source("tcc")
     return Program(folder, _paths(folder, "tcc"), ["-DCONFIG_TCC_STATIC", f"-I{folder}"], ("-lm",))
 
 

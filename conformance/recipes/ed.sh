@@ -1,0 +1,3 @@
+./configure CFLAGS="$LEVEL -Wall"
+make
+make check

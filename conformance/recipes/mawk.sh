@@ -1,0 +1,3 @@
+./configure CFLAGS="$LEVEL"
+make -j2
+make check
