@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from .signals import SignalInfo
 
 _CALLERS_SEARCHED, _CALLERS_SHOWN = 64, 8
-_RIP, _RSP = list(r.GENERAL).index("rip"), list(r.GENERAL).index("rsp")
+_RIP, _RSP, _RBP = map(list(r.GENERAL).index, ("rip", "rsp", "rbp"))
 _DEATHS = {
     abi.SIGSEGV: "segmentation fault",
     abi.SIGBUS: "bus error",
@@ -68,7 +68,7 @@ def call_stack(thread: Thread, before_rip: bool = False) -> list[Frame]:
     kernel = thread.kernel
     state = kernel.machine.general.read() if thread is kernel.current else thread.state
     rip = state[_RIP] - (before_rip or thread.call is not None)
-    callers = return_addresses(thread.memory, rip, state[_RSP], _CALLERS_SEARCHED)
+    callers = return_addresses(thread.memory, rip, state[_RSP], _CALLERS_SEARCHED, state[_RBP])
     return [Frame(thread.memory, address) for address in (rip, *[address - 1 for address in callers])]
 
 

@@ -123,6 +123,11 @@ class Scheduler:
     def _poll(self, wait: bool) -> None:
         kernel = self._kernel
         live = [process for process in kernel.processes.values() if process.status is None]
+        first = kernel.processes.get(kernel.first_pid)
+        if self._suspension_asked and first and first.stopped:  # Ctrl-Z has stopped the program, so follow it
+            self._suspension_asked = False
+            kernel.ask(host_events.suspend)
+            self._forward(abi.SIGCONT, live)
         interests: dict[int, int] = {}
         deadlines = [self.time_limit]
         for thread in self._waiting.values():
@@ -157,11 +162,6 @@ class Scheduler:
                 end_process(kernel, process, status)
         if self.time_limit is not None and now >= self.time_limit and not kernel.finished:
             kernel.end_at_limit("time", f"the time limit of {kernel.settings.timeout:g} s")
-        first = kernel.processes.get(kernel.first_pid)
-        if self._suspension_asked and first and first.stopped:
-            self._suspension_asked = False
-            kernel.ask(host_events.suspend)
-            self._forward(abi.SIGCONT, live)
 
     def _forward(self, number: int, live: list[Process]) -> None:
         """A signal to the emulator is meant for the program: for its foreground job, if a terminal sent it."""

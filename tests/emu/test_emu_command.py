@@ -1,5 +1,6 @@
 """`tcc-py emu` in a process of its own: its flags, Ctrl-C, a terminal, and other toolchains' executables."""
 
+import contextlib
 import os
 import shutil
 import signal
@@ -58,14 +59,40 @@ def test_wrong_flags(probe, command, flags):
     assert (status, output, "error" in errors) == (2, "", True)
 
 
+@contextlib.contextmanager
+def in_foreground(*arguments):
+    """A job of its own, with the default signals even if the tests run in the background, where Ctrl-C is ignored."""
+
+    def prepare():
+        os.setpgid(0, 0)
+        for number in signal.SIGINT, signal.SIGTSTP:
+            signal.signal(number, signal.SIG_DFL)
+
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = own_command("emu", "--timeout", str(TIMEOUT), *arguments)
+    with subprocess.Popen(command, text=True, preexec_fn=prepare, **streams) as emulator:
+        try:
+            yield emulator
+        finally:
+            emulator.kill()
+
+
 @pytest.mark.parametrize("step", ["spin", "input"])
 def test_ctrl_c(probe, step):
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(own_command("emu", probe, "--", "fork", step), text=True, **streams) as emulator:
+    with in_foreground(probe, "--", "fork", step) as emulator:
         assert emulator.stdout.readline() == "ok\n"
         emulator.send_signal(signal.SIGINT)
-        assert emulator.wait(TIMEOUT) in (130, -signal.SIGINT)
+        assert emulator.wait() in (130, -signal.SIGINT)
         assert "interrupted" in emulator.stderr.read()
+
+
+def test_ctrl_z(probe):
+    with in_foreground(probe, "--", "fork", "input") as emulator:
+        assert emulator.stdout.readline() == "ok\n"
+        emulator.send_signal(signal.SIGTSTP)
+        assert os.WIFSTOPPED(os.waitpid(emulator.pid, os.WUNTRACED)[1])
+        emulator.send_signal(signal.SIGCONT)
+        assert emulator.communicate("k")[0] == "kok\n"
 
 
 def test_a_terminal(probe):

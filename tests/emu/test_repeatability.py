@@ -8,6 +8,7 @@ import pytest
 from emulating import build_text, built, run
 from tcc_py.emu import Observer, Settings
 from tcc_py.emu.linux.kernel import Kernel
+from tcc_py.emu.linux.reports import call_stack
 from tcc_py.emu.machine import processor
 
 pytestmark = pytest.mark.usefixtures("libc")
@@ -115,3 +116,18 @@ def test_a_deadlock_is_named(folder):
     warning, _ = run(build_text(folder, "stuck.c", text), timeout=0.3).result.diagnostics
     assert warning.message.startswith("deadlock")
     assert warning.notes[0].message.endswith("stuck.c:5)")
+
+
+def test_the_callers_are_found_from_anywhere_in_libc(folder):
+    text = """
+        #include <stdio.h>
+        #include <stdlib.h>
+        void show(int i) { char text[99]; snprintf(text, 99, "%s %f", "x", i / 7.0); puts(text); free(malloc(i)); }
+        int main(void) { for (int i = 0;; i++) show(i); }
+    """
+    with started(build_text(folder, "busy.c", text)) as kernel:
+        kernel.run(20_000)
+        for _ in range(150):
+            kernel.run(31)
+            own = [frame.function for frame in call_stack(kernel.current) if frame.is_users]
+            assert own in (["show", "main"], ["main"])
