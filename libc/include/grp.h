@@ -21,6 +21,8 @@ void endgrent(void);
 
 #ifdef __USE_MISC
 int setgroups(size_t, const gid_t *);
+int getgrouplist(const char *, gid_t, gid_t *, int *);
+int initgroups(const char *, gid_t);
 #endif
 
 #endif

@@ -1,6 +1,8 @@
 #ifndef _POLL_H
 #define _POLL_H
 
+#include <features.h>
+
 typedef unsigned long nfds_t;
 
 struct pollfd {
@@ -21,5 +23,10 @@ struct pollfd {
 #define POLLRDHUP 0x2000
 
 int poll(struct pollfd *, nfds_t, int);
+
+#ifdef __USE_GNU
+#include <sys/select.h>
+int ppoll(struct pollfd *, nfds_t, const struct timespec *, const sigset_t *);
+#endif
 
 #endif

@@ -181,6 +181,14 @@ int sigaltstack(const stack_t *, stack_t *);
 int siginterrupt(int, int);
 #endif
 
+#ifdef __USE_XOPEN
+#define SIG_HOLD ((__sighandler_t)2)
+int sighold(int);
+int sigrelse(int);
+int sigignore(int);
+__sighandler_t sigset(int, __sighandler_t);
+#endif
+
 #ifdef __USE_MISC
 #include <sys/ucontext.h>
 #define NSIG _NSIG

@@ -112,6 +112,11 @@ int mkstemps(char *, int);
 int on_exit(void (*)(int, void *), void *);
 int getloadavg(double[], int);
 char *gcvt(double, int, char *);
+long long strtoq(const char *, char **, int);
+unsigned long long strtouq(const char *, char **, int);
+unsigned arc4random(void);
+unsigned arc4random_uniform(unsigned);
+void arc4random_buf(void *, size_t);
 #endif
 
 #ifdef __USE_GNU

@@ -83,4 +83,12 @@ char *strptime(const char *, const char *, struct tm *);
 time_t timegm(struct tm *);
 #endif
 
+#if defined __USE_GNU || __STDC_VERSION__ > 201710L
+int timespec_getres(struct timespec *, int);
+#endif
+
+#ifdef __USE_MISC
+time_t timelocal(struct tm *);
+#endif
+
 #endif

@@ -202,6 +202,10 @@ int execvpe(const char *, char *const[], char *const[]);
 char *get_current_dir_name(void);
 int setresuid(uid_t, uid_t, uid_t);
 int setresgid(gid_t, gid_t, gid_t);
+int getresuid(uid_t *, uid_t *, uid_t *);
+int getresgid(gid_t *, gid_t *, gid_t *);
+int euidaccess(const char *, int);
+int eaccess(const char *, int);
 pid_t gettid(void);
 #endif
 

@@ -22,6 +22,7 @@ struct timezone {
     int tz_minuteswest, tz_dsttime;
 };
 
+int settimeofday(const struct timeval *, const struct timezone *);
 int futimes(int, const struct timeval[2]);
 int lutimes(const char *, const struct timeval[2]);
 

@@ -79,6 +79,8 @@ struct tm *gmtime(const time_t *time)
     return gmtime_r(time, &shared_result);
 }
 
+ALIAS(mktime, timelocal);
+
 time_t timegm(struct tm *tm)
 {
     time_t time = __join_time(tm);

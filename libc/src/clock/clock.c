@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/time.h>
+#include <sys/timeb.h>
 #include <sys/times.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,6 +21,24 @@ int clock_getres(clockid_t clock, struct timespec *resolution)
 int clock_settime(clockid_t clock, const struct timespec *now)
 {
     return sys_or_fail(SYS_clock_settime, clock, now);
+}
+
+int settimeofday(const struct timeval *now, const struct timezone *zone)
+{
+    return sys_or_fail(SYS_settimeofday, now, zone);
+}
+
+int ftime(struct timeb *result)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    *result = (struct timeb){now.tv_sec, now.tv_nsec / 1000000};
+    return 0;
+}
+
+int timespec_getres(struct timespec *resolution, int base)
+{
+    return base == TIME_UTC && clock_getres(CLOCK_REALTIME, resolution) == 0 ? base : 0;
 }
 
 int timespec_get(struct timespec *now, int base)

@@ -95,6 +95,16 @@ ssize_t writev(int fd, const struct iovec *pieces, int count)
     return sys_waiting(SYS_writev, fd, pieces, count);
 }
 
+ssize_t preadv(int fd, const struct iovec *pieces, int count, off_t offset)
+{
+    return sys_waiting(SYS_preadv, fd, pieces, count, offset, 0);
+}
+
+ssize_t pwritev(int fd, const struct iovec *pieces, int count, off_t offset)
+{
+    return sys_waiting(SYS_pwritev, fd, pieces, count, offset, 0);
+}
+
 off_t lseek(int fd, off_t offset, int whence)
 {
     return sys_or_fail(SYS_lseek, fd, offset, whence);
@@ -190,12 +200,20 @@ int pselect(int limit, fd_set *readable, fd_set *writable, fd_set *urgent, const
     return sys_waiting(SYS_pselect6, limit, readable, writable, urgent, timeout ? &left : NULL, mask_and_size);
 }
 
+int ppoll(struct pollfd *watched, nfds_t count, const struct timespec *timeout, const sigset_t *mask)
+{
+    struct timespec left = timeout ? *timeout : (struct timespec){0};
+    return sys_waiting(SYS_ppoll, watched, count, timeout ? &left : NULL, mask, sizeof(long));
+}
+
 ALIAS(open, open64);
 ALIAS(openat, openat64);
 ALIAS(creat, creat64);
 ALIAS(fcntl, fcntl64);
 ALIAS(pread, pread64);
 ALIAS(pwrite, pwrite64);
+ALIAS(preadv, preadv64);
+ALIAS(pwritev, pwritev64);
 ALIAS(lseek, lseek64);
 ALIAS(ftruncate, ftruncate64);
 ALIAS(lockf, lockf64);

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
+#include <sys/statfs.h>
 #include <sys/time.h>
 #include <unistd.h>
 #include <utime.h>
@@ -19,6 +19,13 @@ int faccessat(int folder, const char *path, int mode, int flags)
         return sys_or_fail(SYS_faccessat, folder, path, mode);
     return sys_or_fail(SYS_faccessat2, folder, path, mode, flags);
 }
+
+int euidaccess(const char *path, int mode)
+{
+    return faccessat(AT_FDCWD, path, mode, AT_EACCESS);
+}
+
+ALIAS(euidaccess, eaccess);
 
 int chdir(const char *path)
 {
@@ -216,37 +223,46 @@ int utime(const char *path, const struct utimbuf *times)
     return utimes(path, times ? (struct timeval[]){{times->actime}, {times->modtime}} : NULL);
 }
 
-static int describe_file_system(long number, long file, struct statvfs *result)
+int statfs(const char *path, struct statfs *result)
+{
+    return sys_or_fail(SYS_statfs, path, result);
+}
+
+int fstatfs(int fd, struct statfs *result)
+{
+    return sys_or_fail(SYS_fstatfs, fd, result);
+}
+
+static int describe_file_system(const struct statfs *found, struct statvfs *result)
 {
     enum { FLAGS_ARE_VALID = 0x20 };
-    struct {
-        unsigned long type, block_size, blocks, free, available, files, free_files, id;
-        unsigned long longest_name, fragment_size, flags, unused[4];
-    } found;
-    if (sys_or_fail(number, file, &found) < 0)
-        return -1;
+    unsigned long id = (unsigned)found->f_fsid.__val[0] | (unsigned long)found->f_fsid.__val[1] << 32;
     *result = (struct statvfs){
-        found.block_size, found.fragment_size ? found.fragment_size : found.block_size,
-        found.blocks, found.free, found.available, found.files, found.free_files, found.free_files,
-        found.id, found.flags & ~FLAGS_ARE_VALID, found.longest_name
+        found->f_bsize, found->f_frsize ? found->f_frsize : found->f_bsize,
+        found->f_blocks, found->f_bfree, found->f_bavail, found->f_files, found->f_ffree, found->f_ffree,
+        id, found->f_flags & ~FLAGS_ARE_VALID, found->f_namelen
     };
     return 0;
 }
 
 int statvfs(const char *path, struct statvfs *result)
 {
-    return describe_file_system(SYS_statfs, (long)path, result);
+    struct statfs found;
+    return statfs(path, &found) < 0 ? -1 : describe_file_system(&found, result);
 }
 
 int fstatvfs(int fd, struct statvfs *result)
 {
-    return describe_file_system(SYS_fstatfs, fd, result);
+    struct statfs found;
+    return fstatfs(fd, &found) < 0 ? -1 : describe_file_system(&found, result);
 }
 
 ALIAS(stat, stat64);
 ALIAS(lstat, lstat64);
 ALIAS(fstat, fstat64);
 ALIAS(fstatat, fstatat64);
+ALIAS(statfs, statfs64);
+ALIAS(fstatfs, fstatfs64);
 ALIAS(statvfs, statvfs64);
 ALIAS(fstatvfs, fstatvfs64);
 ALIAS(truncate, truncate64);

@@ -108,6 +108,16 @@ int setregid(gid_t real, gid_t effective)
     return change_identity(SYS_setregid, real, effective, 0);
 }
 
+int getresuid(uid_t *real, uid_t *effective, uid_t *saved)
+{
+    return sys_or_fail(SYS_getresuid, real, effective, saved);
+}
+
+int getresgid(gid_t *real, gid_t *effective, gid_t *saved)
+{
+    return sys_or_fail(SYS_getresgid, real, effective, saved);
+}
+
 int setresuid(uid_t real, uid_t effective, uid_t saved)
 {
     return change_identity(SYS_setresuid, real, effective, saved);

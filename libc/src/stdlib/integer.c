@@ -104,6 +104,8 @@ long long atoll(const char *text)
 
 ALIAS(strtol, strtoimax);
 ALIAS(strtoul, strtoumax);
+ALIAS(strtoll, strtoq);
+ALIAS(strtoull, strtouq);
 ALIAS(strtol, __isoc23_strtol);
 ALIAS(strtoll, __isoc23_strtoll);
 ALIAS(strtoul, __isoc23_strtoul);

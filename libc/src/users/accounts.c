@@ -175,6 +175,37 @@ void endgrent(void)
 ALIAS(endpwent, setpwent);
 ALIAS(endgrent, setgrent);
 
+static bool has_member(const struct group *group, const char *user)
+{
+    for (char **member = group->gr_mem; *member; member++)
+        if (strcmp(*member, user) == 0)
+            return true;
+    return false;
+}
+
+int getgrouplist(const char *user, gid_t primary, gid_t *list, int *count)
+{
+    struct database own = {groups.path, groups.fields, groups.fill}; /* leaves the caller's getgrent alone */
+    int room = *count;
+    if (room > 0)
+        list[0] = primary;
+    *count = 1;
+    for (struct group group; list_next(&own, &group);)
+        if (group.gr_gid != primary && has_member(&group, user) && (*count)++ < room)
+            list[*count - 1] = group.gr_gid;
+    stop_listing(&own);
+    free(own.buffer);
+    return *count <= room ? *count : -1;
+}
+
+int initgroups(const char *user, gid_t primary)
+{
+    int count = 0;
+    getgrouplist(user, primary, NULL, &count);
+    gid_t list[count];
+    return getgrouplist(user, primary, list, &count) < 0 ? __fail(EAGAIN) : setgroups(count, list);
+}
+
 char *getlogin(void)
 {
     return getenv("LOGNAME");
