@@ -12,6 +12,7 @@ from pathlib import Path
 
 from .assembler import assembler_table
 from .chart import chart
+from .checking import checking_table
 from .emulation import emulation_tables
 from .growth import DIMENSIONS, growth_table
 from .measure import ROOT, TCC_PY, WORK, Failure, measure, say
@@ -19,7 +20,7 @@ from .programs import Comparison
 from .startup import startup_table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS
 
-PARTS = ("build", "run", "startup", "growth", "assembler", "emulation")
+PARTS = ("build", "run", "startup", "growth", "assembler", "emulation", "checking")
 GROUPS = {"real": REAL_PROGRAMS, "kernels": KERNELS}
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -43,6 +44,7 @@ def main() -> int:
         "growth": lambda: growth_table(chosen(DIMENSIONS), arguments.repeat),
         "assembler": lambda: assembler_table(arguments.repeat),
         "emulation": lambda: emulation_tables(chosen(REAL_PROGRAMS), arguments.repeat),
+        "checking": lambda: checking_table(chosen(REAL_PROGRAMS), arguments.repeat),
     }
     tables = {}
     for part in sorted(set(parts), key=PARTS.index):

@@ -12,7 +12,7 @@ from .parse import parse
 from .preprocess import HeaderCache, Tokens, preprocess
 from .source import Reporter
 from .tree import Function as FunctionTree
-from .tree import Global
+from .tree import Global, TranslationUnit
 from .x86 import directives
 
 _OBJECTS_PER_PIECE = 200
@@ -25,7 +25,7 @@ class Compilation:
         self.options = options
         self.reporter = reporter
         self.dependencies = tokens.dependencies
-        self.unit = Unit(parse(tokens, options, reporter), options, reporter)
+        self.unit = self.new_unit(parse(tokens, options, reporter))
         emitted = self.unit.plan.emitted
         self.functions = [symbol.function for symbol in emitted if symbol.function is not None]
         objects = [symbol for symbol in emitted if symbol.defined and not symbol.function]
@@ -56,10 +56,21 @@ class Compilation:
         if self.debug_info is not None and piece == len(self.weights) - 1:
             return self.debug_info.tail()
         group = self._groups[piece - 1 - len(self.functions)]
-        return "".join(directives.print_data(self.unit.data(each), self.options.position_independent) for each in group)
+        return "".join(map(self.print_object, group))
+
+    # `check` overrides these three.
+
+    def new_unit(self, tree: TranslationUnit) -> Unit:
+        return Unit(tree, self.options, self.reporter)
+
+    def lower(self, source: FunctionTree) -> Function:
+        return lower_function(self.unit, source)
+
+    def print_object(self, source: Global) -> str:
+        return directives.print_data(self.unit.data(source), self.options.position_independent)
 
     def optimized(self, source: FunctionTree) -> Function:
-        function = lower_function(self.unit, source)
+        function = self.lower(source)
         self._verify(function)
         for run_pass in opt.PASSES if function.optimize else ():
             run_pass(function)
@@ -99,11 +110,19 @@ def _weight_of_object(symbol: Global) -> int:
     return 5 + 2 * len(symbol.addresses) + len(symbol.data or b"") // 32
 
 
+def _begin(tokens: Tokens, options: Options, reporter: Reporter) -> Compilation:
+    if options.check:
+        from .check import CheckedCompilation
+
+        return CheckedCompilation(tokens, options, reporter)
+    return Compilation(tokens, options, reporter)
+
+
 def compile_unit(
     path: str, data: bytes, options: Options, warnings: list[Diagnostic], cache: HeaderCache
 ) -> Compilation:
     reporter = Reporter(options, warnings)
-    return Compilation(preprocess(path, data, options, reporter, cache), options, reporter)
+    return _begin(preprocess(path, data, options, reporter, cache), options, reporter)
 
 
 def emit(stage: str, path: str, data: bytes, options: Options, warnings: list[Diagnostic], cache: HeaderCache) -> str:
@@ -119,5 +138,5 @@ def emit(stage: str, path: str, data: bytes, options: Options, warnings: list[Di
         return dump(parse(tokens, options, reporter))
     from .ir.printer import print_function
 
-    compilation = Compilation(tokens, options, reporter)
+    compilation = _begin(tokens, options, reporter)
     return "\n".join(print_function(compilation.optimized(function)) for function in compilation.functions)

@@ -126,6 +126,7 @@ class CommandLine:
         if self._libc_headers:
             self.request.use_libc_headers()
         self._options.system_dirs += self._last_dirs
+        self._options.check = self.check and self.request.link_libc  # the checks of C need the library
         # An object or assembly file may go to a linker that makes a PIE. Otherwise, fixed addresses are quicker.
         self._options.position_independent = self._position_independent and self.stage != "link"
         self._options.lines = lines and self.stage != "compile" if self._lines is None else self._lines

@@ -19,6 +19,8 @@ VARIANTS: dict[str, dict[str, object]] = {"libc.a": {}}
 
 _CHECKOUT = os.path.dirname(FOLDER)
 _MADE_FROM = ("libc", "cc", "asm", "elf", "tcc_py/libc_archive.py", "tcc_py/driver.py")
+# These members come last, so that only a program which needs them for --check gets their malloc.
+_CHECKS = os.path.join(SOURCE_FOLDER, "check", "")
 _OTHER_TARGETS = os.path.join(SOURCE_FOLDER, "portable", "")  # plain C stand-ins for what x86-64 has in assembly
 
 
@@ -48,7 +50,7 @@ def compile_libc(variant: str, workers: Workers | None = None, progress: Progres
     options.include_dirs.append(SOURCE_FOLDER)
     options.optimize, options.hosted, options.strict_aliasing = 2, False, False
     vars(options).update(VARIANTS[variant])
-    for file in _files_under(SOURCE_FOLDER):
+    for file in sorted(_files_under(SOURCE_FOLDER), key=lambda file: file.startswith(_CHECKS)):
         if file.endswith((".c", ".s", ".S")) and not file.startswith(_OTHER_TARGETS):
             request.add_input(file)
     try:

@@ -80,6 +80,9 @@ class Lowering(Builder):
             self.discarded = node
             STATEMENTS[type(node)](self, node)
 
+    def before_arithmetic(self, node: tree.Binary, left: Value, right: Value) -> None:
+        """Where `--check` looks at the operands."""
+
     def unsupported(self, pos: int, what: str) -> Exception:
         return self.unit.reporter.fatal(pos, f"{what} is not supported")
 

@@ -11,7 +11,7 @@ from ..ir.ops import ADD, CONST, I32, I64, MUL, Type
 from . import atomics, pairs, scalars
 from .conditions import branch_on, truth
 from .context import Lowering, lowers
-from .places import address_of, bit_field_of, place_of, read, snapshot, split_constant, write
+from .places import Place, address_of, bit_field_of, place_of, read, snapshot, split_constant, write
 from .shapes import access_of, scalar_access
 
 
@@ -95,6 +95,7 @@ def _binary(cx: Lowering, node: tree.Binary) -> Value:
             continue
         if right_type.size == 16 and right_type.kind == INTEGER:  # a shift count
             right = pairs.split(cx, right, right_type)[0]
+        cx.before_arithmetic(node, left, right)
         left = scalars.arithmetic(cx, node.operator, node.type, left, right)
     return left
 
@@ -108,9 +109,11 @@ def _compare(cx: Lowering, node: tree.Compare) -> Value:
 
 @lowers(tree.PointerAdd)
 def _pointer_add(cx: Lowering, node: tree.PointerAdd) -> Value:
+    return add_index(cx, node, cx.value(node.pointer), cx.value(node.index))
+
+
+def add_index(cx: Lowering, node: tree.PointerAdd, pointer: Value, index: Value) -> Value:
     """Constants move to the outside, where a load or store can absorb them."""
-    pointer = cx.value(node.pointer)
-    index = cx.value(node.index)
     if index.op is CONST:
         return cx.offset(pointer, index.imm * node.scale)
     pointer, offset = split_constant(pointer)
@@ -198,8 +201,11 @@ def _assign(cx: Lowering, node: tree.Assign) -> Value:
 @lowers(tree.Update)
 def _update(cx: Lowering, node: tree.Update) -> Value:
     operand = cx.value(node.operand)
-    target = node.target
-    type, place, field = target.type, place_of(cx, target), bit_field_of(target)
+    return update_place(cx, node, place_of(cx, node.target), operand)
+
+
+def update_place(cx: Lowering, node: tree.Update, place: Place, operand: Value) -> Value:
+    type, field = node.target.type, bit_field_of(node.target)
     cx.pos = node.pos
 
     def compute(old: Value) -> Value:

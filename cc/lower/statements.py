@@ -20,14 +20,14 @@ from .unit import Unit
 _LARGEST_REPEATED_TEST = 24  # nodes
 
 
-def lower_function(unit: Unit, source: tree.Function) -> Function:
+def lower_function(unit: Unit, source: tree.Function, lowering: type[Lowering] = Lowering) -> Function:
     type, shape_of = source.symbol.type, unit.shapes.of
     shapes = [shape_of(parameter.type) for parameter in source.parameters]
     signature = Signature(shape_of(type.base), shapes, type.variadic)
     function = Function(unit.symbol(source.symbol), signature, source.body.pos)
     # After a longjmp, variables must be where setjmp left them: in memory.
     function.optimize = bool(unit.options.optimize) and not calls_setjmp(source)
-    cx = Lowering(unit, source, function)
+    cx = lowering(unit, source, function)
     values = [cx.emit(ops.PARAM, s if isinstance(s, Type) else I64, [], index) for index, s in enumerate(shapes)]
     for parameter, value in zip(source.parameters, values, strict=True):
         bind_parameter(cx, parameter, arrived(cx, value, parameter.type))

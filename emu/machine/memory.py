@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .processor import Machine
 
 LOWEST_ADDRESS, END_OF_ADDRESSES = 0x10000, 0x7FFF_FFFF_F000
-STACK, HEAP = "[stack]", "[heap]"
+STACK, HEAP, SHADOW = "[stack]", "[heap]", "[shadow]"
 _SPARSE = 1 << 30
 
 
@@ -76,7 +76,7 @@ class Region:
     @property
     def metered_size(self) -> int:
         """What counts toward the limit on memory."""
-        return self.end - self.start if self.opened and self.name != STACK else 0
+        return self.end - self.start if self.opened and self.name not in (STACK, SHADOW) else 0
 
 
 class Memory:

@@ -53,7 +53,7 @@ class Scene:
         plain = [f"{place.path}:{place.line}: {text}" if place else text for place, text in placed]
         return Mistake(
             Diagnostic("error", message, self._locate(self.last), shown),
-            Finding(kind, message, self.last.line, self.function, [*plain, fix], stack),
+            Finding(kind, message, self.last.line, self.function, [*plain, fix], [(f.function, f.line) for f in stack]),
         )
 
     def _locate(self, instruction: Instruction) -> Location | None:

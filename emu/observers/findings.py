@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..linux.reports import Frame, call_stack
 from ..observer import Observer
 from . import values
 
@@ -12,17 +11,25 @@ if TYPE_CHECKING:
     from ..linux.process import Thread
 
 # A checked program writes each finding to this descriptor, which no kernel has: the kind, file, line, function,
-# message and notes, one to a line.
+# message and notes, one to a line. Among the notes, each call in progress is its line, function and file, after tabs.
 FINDINGS_DESCRIPTOR = -1996
 _LONGEST_FINDING = 1 << 14
 _MOST_FINDINGS = 1000
+
+Line = tuple[str, int]
 
 
 class Finding:
     """`stack` has the function, file and line of each call in progress, innermost first."""
 
     def __init__(
-        self, kind: str, message: str, line: tuple[str, int] | None, function: str, notes: list[str], stack: list[Frame]
+        self,
+        kind: str,
+        message: str,
+        line: Line | None,
+        function: str,
+        notes: list[str],
+        stack: list[tuple[str, Line | None]],
     ) -> None:
         self.kind = kind
         self.message = message
@@ -30,7 +37,7 @@ class Finding:
         self.line = line[1] if line else None
         self.function = function
         self.notes = notes
-        self.stack = [(frame.function, *(frame.line or (None, None))) for frame in stack]
+        self.stack = [(name, *(place or (None, None))) for name, place in stack]
 
     def as_json(self) -> dict[str, object]:
         stack = [dict(zip(("function", "file", "line"), frame, strict=True)) for frame in self.stack]
@@ -52,7 +59,12 @@ class FindingCollector(Observer):
         data = values.peek(thread.memory, call.arguments[1], min(call.arguments[2], _LONGEST_FINDING))
         fields = data.decode("utf-8", "replace").rstrip("\n").split("\n")
         if len(fields) >= 5 and len(self._findings) < _MOST_FINDINGS:
-            kind, path, line, function, message, *notes = fields
-            place = (path, int(line)) if path and line.isdecimal() and len(line) < 10 else None
-            stack = [frame for frame in call_stack(thread) if frame.is_users]
-            self._findings.append(Finding(kind, message, place, function, notes, stack))
+            kind, path, line, function, message, *rest = fields
+            notes = [text for text in rest if not text.startswith("\t")]
+            calls = [text.split("\t", 3) for text in rest if text.startswith("\t") and text.count("\t") >= 3]
+            stack = [(name, _line(file, number)) for _, number, name, file in calls]
+            self._findings.append(Finding(kind, message, _line(path, line), function, notes, stack))
+
+
+def _line(path: str, number: str) -> Line | None:
+    return (path, int(number)) if path and number.isdecimal() and len(number) < 10 else None

@@ -103,6 +103,7 @@ class Observation:
 
     def run(self, image: bytes, argv: list[str], settings: Settings) -> Result:
         """Run the program on the console, with the observers added to `settings`."""
+        settings.checked = self._check
         settings.count_instructions |= self._report is not None
         try:
             settings.observers = [*self._observers(image), *settings.observers]

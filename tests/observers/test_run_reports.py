@@ -116,7 +116,10 @@ def test_program_cannot_stand_in_the_way_of_its_report(command, body):
 
 
 def test_findings_of_the_program_itself(command):
-    write(r'char text[] = "leak\na.c\n7\nmain\n8 bytes are lost\nfree them"; write(-1996, text, sizeof text - 1);')
+    write(
+        r'char text[] = "leak\na.c\n7\nmain\n8 bytes are lost\n\t7\tmain\ta.c\nfree them";'
+        "write(-1996, text, sizeof text - 1);"
+    )
     (finding,) = report_of(command)["findings"]
     assert finding == {
         "kind": "leak",

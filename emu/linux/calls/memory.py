@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from ...machine.memory import END_OF_ADDRESSES, HEAP, LOWEST_ADDRESS, STACK, Region, page_up
+from ...machine.memory import END_OF_ADDRESSES, HEAP, LOWEST_ADDRESS, SHADOW, STACK, Region, page_up
 from ...machine.paging import EXECUTE, READ, WRITE
 from ...machine.physical import PAGE, SharedBlock, anonymous
 from .. import abi
@@ -26,6 +26,8 @@ _ANY = READ | WRITE | EXECUTE
 # Linux refuses one request for more than the machine has. This is the machine that a program is told it is on.
 TOTAL_MEMORY = 16 << 30
 _MAX_REGIONS = 65530
+# What a program built with --check reserves for itself (libc/src/check/check.h).
+_SHADOW_RANGES = (0x2C00_0000_0000, 0x6C00_0000_0000), (0x0400_0000_0000, 0x1000_0000_0000)
 
 
 def _page_range(address: int, size: int) -> tuple[int, int]:
@@ -78,6 +80,9 @@ def sys_mmap(
     elif flags & MAP_SHARED:
         _map_shared(thread, region, SharedBlock(anonymous(size)))
     else:
+        settings = thread.kernel.settings
+        if (region.start, region.end) in _SHADOW_RANGES and (settings.checked or settings.max_memory is None):
+            region.name = SHADOW
         memory.map(region)
     return start
 
@@ -190,7 +195,7 @@ def sys_madvise(thread: Thread, address: Address, size: Size, advice: Int) -> in
     start, end = _mapped_range(memory, address, size)
     if advice == _MADV_DONTNEED and size:
         for region in memory.regions_in(start, end):
-            if not region.shared and region.name in ("", HEAP):
+            if not region.shared and region.name in ("", HEAP, SHADOW):
                 memory.map(region)
     return 0
 

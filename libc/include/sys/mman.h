@@ -54,6 +54,8 @@ int shm_unlink(const char *);
 #define MADV_DONTNEED 4
 #define MADV_FREE 8
 #define MADV_HUGEPAGE 14
+#define MADV_NOHUGEPAGE 15
+#define MADV_DONTDUMP 16
 int madvise(void *, size_t, int);
 #endif
 

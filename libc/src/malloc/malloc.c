@@ -7,6 +7,14 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A program built with --check gets these from check/heap.c instead. */
+#pragma weak malloc
+#pragma weak calloc
+#pragma weak realloc
+#pragma weak memalign
+#pragma weak free
+#pragma weak malloc_usable_size
+
 #define LARGEST_REQUEST ((size_t)PTRDIFF_MAX / 2)
 
 static struct chunk *recent[SMALL_LIMIT / 16];

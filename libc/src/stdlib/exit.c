@@ -5,6 +5,7 @@
 void __run_exit_handlers(int status) __attribute__((weak));
 void __run_destructors(void) __attribute__((weak));
 void __flush_at_exit(void) __attribute__((weak));
+void __check_finish(void) __attribute__((weak));
 
 void exit(int status)
 {
@@ -14,5 +15,7 @@ void exit(int status)
         __run_destructors();
     if (__flush_at_exit)
         __flush_at_exit();
+    if (__check_finish)
+        __check_finish();
     _Exit(status);
 }

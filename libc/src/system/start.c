@@ -27,6 +27,8 @@ struct indirect_function {
 
 extern struct indirect_function __rela_iplt_start[] __attribute__((weak)), __rela_iplt_end[] __attribute__((weak));
 
+void __check_start(void) __attribute__((weak)); /* only under --check */
+
 enum { PT_TLS = 7 };
 
 char **environ;
@@ -115,6 +117,8 @@ _Noreturn void __libc_start_main(int (*main)(int, char **, char **), int argc, c
     if (argc > 0)
         name_program(argv[0]);
     start_first_thread();
+    if (__check_start)
+        __check_start();
     for (struct indirect_function *function = __rela_iplt_start; function < __rela_iplt_end; function++)
         *function->slot = function->resolver();
     errno = 0;
