@@ -41,6 +41,7 @@ class Data:
         self.addresses: list[tuple[int, int, Symbol, int, Symbol | None]] = []
         self.common = False
         self.is_string = False
+        self.owner: Symbol | None = None  # of a string that nothing else refers to
 
 
 class Access:

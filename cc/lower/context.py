@@ -111,7 +111,7 @@ class Lowering(Builder):
         symbol = local_label(self.number, len(self.function.data), "string")
         symbol.read_only, symbol.align = True, 1
         data = Data(symbol, len(text) + 1, text + b"\0")
-        data.is_string = True
+        data.is_string, data.owner = True, self.function.symbol
         self.function.data.append(data)
         return self.function.address(symbol)
 

@@ -48,6 +48,12 @@ class Plan:
         order = postorder(None, lambda symbol: _mentioned_by(symbol) if symbol else roots)
         reachable = [symbol for symbol in order if symbol is not None]
         self._mentions = Counter(mentioned for symbol in reachable for mentioned in _mentioned_by(symbol))
+        self.sole_user = {
+            mentioned: symbol
+            for symbol in reachable
+            for mentioned in _mentioned_by(symbol)
+            if self._mentions[mentioned] == 1
+        }
         self._mentions.update(roots)
         for symbol in reachable:
             if symbol.function is not None:

@@ -66,6 +66,8 @@ class Unit:
         size = max(source.type.size, 0) if source.data is None else len(source.data)
         data = Data(self.symbol(source), size, source.data)
         data.is_string = source.is_string
+        if source.is_string and source in self.plan.sole_user:
+            data.owner = self.symbol(self.plan.sole_user[source])
         data.common = source.tentative and source.external and (self.options.common or "common" in source.attributes)
         for address in source.addresses:
             target = address.target

@@ -35,6 +35,11 @@ def section_for(symbol: Symbol, kind: str) -> str:
     return f"""\t.section\t{quoted(name)},{_FLAGS.get(kind, '"aw",@progbits')}"""
 
 
+def constants_section(owner: Symbol) -> str:
+    """For what is needed exactly when `owner` is."""
+    return f"\t.section\t{quoted(f'.rodata.{owner.name}.constants')},{_FLAGS['.rodata']}"
+
+
 def _linkage(symbol: Symbol) -> list[str]:
     name = quoted(symbol.name)
     lines = [f"\t.{'weak' if symbol.weak else 'globl'}\t{name}"] if symbol.external else []
@@ -65,7 +70,7 @@ def print_data(data: Data, position_independent: bool) -> str:
         kind = ".data.rel.ro" if data.addresses and position_independent else ".rodata"
     else:
         kind = ".bss" if is_zero else ".data"
-    lines = begin_symbol(symbol, section_for(symbol, kind), align)
+    lines = begin_symbol(symbol, constants_section(data.owner) if data.owner else section_for(symbol, kind), align)
     done = 0
     for offset, size, target, addend, minus in data.addresses:
         lines += _contents(data, done, offset)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..options import Options
 from ..source import LINE_SHIFT, SourceMap
 from .allocate import Allocation
-from .directives import begin_symbol, end_symbol, print_data, quoted, section_for
+from .directives import begin_symbol, constants_section, end_symbol, print_data, section_for
 from .frame import Frame
 from .machine import AddressItself, Immediate, Instruction, MachineBlock, Operand, Register, Text
 from .registers import CALLER_SAVED, FLOAT_SCRATCH, FLOATS_EQUAL, OPPOSITE, SCRATCH, Home
@@ -147,7 +147,7 @@ class Printer:
     def _print_constants(self) -> None:
         frame = self.frame
         if frame.constants or self.tables:
-            self.write(f'\t.section\t{quoted(f".rodata.{frame.function.symbol.name}.constants")},"a",@progbits')
+            self.write(constants_section(frame.function.symbol))
         for (size, bits), label in sorted(frame.constants.items(), reverse=True):
             words = ", ".join(f"{bits >> shift & 0xFFFFFFFF:#x}" for shift in range(0, 8 * size, 32))
             self.write(f"\t.balign\t{size}\n{label}:\n\t.long\t{words}")
