@@ -20,7 +20,7 @@ from .options import LinkOptions
 from .program import DISCARDED, MISSING, NOWHERE, Definition, Program, Unit
 
 # What a program may replace for libc too, as it may with glibc.
-_REPLACEABLE = frozenset(
+REPLACEABLE = frozenset(
     {"malloc", "calloc", "realloc", "free", "aligned_alloc", "memalign", "posix_memalign", "malloc_usable_size"}
     | {"environ", "optarg", "opterr", "optind", "optopt"}
 )
@@ -93,7 +93,7 @@ class _Loader:
             elif symbol.binding == c.STB_WEAK:
                 program.unresolved.append(name)
             elif unit.is_libc and name in home:
-                self.wanted.append((name, None if name in _REPLACEABLE else home))
+                self.wanted.append((name, None if name in REPLACEABLE else home))
             else:
                 self.wanted.append((program.wrapped.get(name, name), None))
 
@@ -197,7 +197,7 @@ def bind_symbols(program: Program) -> None:
                 continue
             name = symbol.name
             if name in own:
-                definition: Definition | None = definitions[name] if name in _REPLACEABLE else own[name]
+                definition: Definition | None = definitions[name] if name in REPLACEABLE else own[name]
             else:
                 definition = definitions.get(wrapped.get(name, name) if symbol.section == UNDEFINED else name)
             if definition:

@@ -83,6 +83,15 @@ class Build:
     def check_syntax(self) -> None:
         self._translate(self._sources_in_c(), _Unit.check_syntax)
 
+    def compilations(self) -> list[Compilation]:
+        """Every C file, parsed in this process, for a back end that takes the whole program at once."""
+        workers, self.workers = self.workers, Workers()
+        try:
+            sources = [source for source in self.request.sources if source.language == C]
+            return list(self._translate(sources, _Unit.parse).values())
+        finally:
+            self.workers = workers
+
     def files_read(self) -> list[str]:
         """What no output may overwrite."""
         headers = [path for dependencies in self.dependencies.values() for path, _ in dependencies]
@@ -187,7 +196,7 @@ class _Unit:
         return emit(stage, self.name, self.data, self.request.options, self.warnings, self.build.headers)
 
     def check_syntax(self) -> bool:
-        self._parse()
+        self.parse()
         return True
 
     def assembly(self) -> str:
@@ -228,7 +237,7 @@ class _Unit:
             may_read=note_read,
         )
 
-    def _parse(self) -> Compilation:
+    def parse(self) -> Compilation:
         from .cc.compilation import compile_unit
 
         compilation = compile_unit(self.name, self.data, self.request.options, self.warnings, self.build.headers)
@@ -240,7 +249,7 @@ class _Unit:
 
     def _compile_in_batches(self, finish: Callable[[str], Product]) -> list[Product]:
         """Parse here, then let workers take runs of functions through the back end and `finish` their assembly."""
-        compilation = self._parse()
+        compilation = self.parse()
         batches, weights = _batch(compilation.weights)
         total = sum(weights)
 

@@ -101,6 +101,8 @@ class CommandLine:
         self.query = ""  # such as --version or -print-file-name=libc.a
         self.verbose = False
         self.check = False
+        self.target = ""  # unless it is x86-64: EIR, or a language to translate that to
+        self.count_steps = False  # of EIR
         self.launcher = False  # make the executable start on this host, whatever it is
 
         self.complaints: list[Diagnostic] = []  # warnings about the command line itself
@@ -155,6 +157,8 @@ class CommandLine:
                     self._stop_at("dependencies")
             case "--check":
                 self.check = True
+            case "--count-steps":
+                self.count_steps = True
             case "-MP":
                 self.phony_dependencies = True
             case "-P":
@@ -220,7 +224,7 @@ class CommandLine:
             "-Wp,": self._read_preprocessor_flags,
             "-arch": _check_target,
             "-target": _check_target,
-            "--target": _check_target,
+            "--target": self._set_target,
             "--param": lambda setting: None,
             "-B": lambda folder: None,
         }
@@ -290,6 +294,9 @@ class CommandLine:
             raise UsageError(f"--emit takes tokens, ast or ir, not '{stage}'", "-E, -S and -c give the other stages")
         self._stop_at(stage)
 
+    def _set_target(self, target: str) -> None:
+        self.target = "" if _is_x86_64(target) else target
+
     def _set_language(self, name: str) -> None:
         if name not in _LANGUAGES:
             raise UsageError(f"language '{name}' is not supported", f"-x takes {', '.join(_LANGUAGES)}")
@@ -344,8 +351,12 @@ def _check_supported(flag: str) -> None:
             raise UsageError(f"'{flag}' is not supported", *filter(None, [reason]))
 
 
+def _is_x86_64(target: str) -> bool:
+    return target.split("-")[0] in ("x86_64", "amd64")
+
+
 def _check_target(target: str) -> None:
-    if target.split("-")[0] not in ("x86_64", "amd64"):
+    if not _is_x86_64(target):
         raise UsageError(f"target '{target}' is not supported", "tcc-py builds for x86_64-linux-gnu only")
 
 

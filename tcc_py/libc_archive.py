@@ -12,6 +12,7 @@ from .diagnostics import BuildError, Diagnostic
 from .files import write_output
 from .libc import FOLDER, SOURCE_FOLDER
 from .progress import Progress
+from .request import Request
 from .workers import Workers, core_count
 
 # Each variant of the library: its archive's name, and the attributes of Options that set it apart.
@@ -21,7 +22,8 @@ _CHECKOUT = os.path.dirname(FOLDER)
 _MADE_FROM = ("libc", "cc", "asm", "elf", "tcc_py/libc_archive.py", "tcc_py/driver.py")
 # These members come last, so that only a program which needs them for --check gets their malloc.
 _CHECKS = os.path.join(SOURCE_FOLDER, "check", "")
-_OTHER_TARGETS = os.path.join(SOURCE_FOLDER, "portable", "")  # plain C stand-ins for what x86-64 has in assembly
+# EIR's own files, and plain C stand-ins for what x86-64 has in assembly.
+_OTHER_TARGETS = tuple(os.path.join(SOURCE_FOLDER, folder, "") for folder in ("eir", "portable"))
 
 
 def libc_archive(variant: str = "libc.a", workers: Workers | None = None, progress: Progress | None = None) -> str:
@@ -37,19 +39,24 @@ def libc_archive(variant: str = "libc.a", workers: Workers | None = None, progre
     return path
 
 
-def compile_libc(variant: str, workers: Workers | None = None, progress: Progress | None = None) -> bytes:
-    from .driver import Build
-    from .elf.archive import write_archive
-    from .elf.writer import write_object
-    from .request import Request
-
+def libc_request() -> Request:
+    """How the library's sources are compiled."""
     request = Request()
     request.library_code = True
     request.use_libc_headers()
     options = request.options
     options.include_dirs.append(SOURCE_FOLDER)
     options.optimize, options.hosted, options.strict_aliasing = 2, False, False
-    vars(options).update(VARIANTS[variant])
+    return request
+
+
+def compile_libc(variant: str, workers: Workers | None = None, progress: Progress | None = None) -> bytes:
+    from .driver import Build
+    from .elf.archive import write_archive
+    from .elf.writer import write_object
+
+    request = libc_request()
+    vars(request.options).update(VARIANTS[variant])
     for file in sorted(_files_under(SOURCE_FOLDER), key=lambda file: file.startswith(_CHECKS)):
         if file.endswith((".c", ".s", ".S")) and not file.startswith(_OTHER_TARGETS):
             request.add_input(file)

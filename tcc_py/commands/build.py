@@ -13,6 +13,8 @@ FILEs are any mix of .c, .s, .S, .o and .a; '-' reads C from standard input.
 
 output:
   -o OUT                write OUT; '-' is standard output
+  --target eir|py|js|tex
+                        write foo.eir in ELVM's EIR, or a program in Python, JavaScript or TeX
   -s                    leave out symbols and line numbers
 
 stopping early:

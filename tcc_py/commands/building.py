@@ -70,6 +70,11 @@ def build_files(command: CommandLine, executable_name: str) -> int:
 
 
 def _outputs(command: CommandLine, build: Build, executable_name: str) -> Iterator[Output]:
+    if command.target and command.stage in ("compile", "assemble", "link"):
+        from .eir import translated
+
+        yield translated(command, build)
+        return
     if command.stage == "link":
         yield from _linked(command, build, command.output or executable_name)
         return

@@ -16,6 +16,8 @@ Build a program and run it, leaving no file behind: natively on x86-64 Linux, in
 Either way it has your own access to files; 'tcc-py emu' confines it, and can trace it.
 FILEs are any mix of .c, .s, .S, .o and .a, or one executable; '-' reads C from standard input.
 
+A FILE.eir is interpreted, and so is C with '--target eir'; --count-steps then prints how many steps it took.
+
 The exit status is the program's own, 128 + N if signal N killed it, or 1 if the build failed.
 
 {COMMON_FLAGS}
@@ -29,6 +31,10 @@ def main(arguments: list[str]) -> int:
     command = CommandLine(ours, lines=True)
     if answer_query(command, HELP):
         return 0
+    if command.target or any(path.endswith(".eir") for path in command.inputs):
+        from . import eir
+
+        return eir.run(command, theirs)
     with Session(command) as session:
         image, name = make_program(session)
     if session.errors:

@@ -28,6 +28,8 @@ def split_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
 def make_program(session: Session) -> tuple[bytes, str]:
     """The executable that was named or is built, and its argv[0]."""
     command = session.command
+    if command.target or command.count_steps:
+        raise UsageError("--target and --count-steps are for EIR", "use 'tcc-py run --target eir'")
     if command.stage != "link" or command.output:
         raise UsageError("this command runs the program and writes no file", "use 'tcc-py build' for -o, -c, -S or -E")
     sources = {source.path for source in command.request.sources}
