@@ -13,6 +13,7 @@ from pathlib import Path
 from .assembler import assembler_table
 from .chart import chart
 from .checking import checking_table
+from .debugger import debugger_table
 from .emulation import emulation_tables
 from .growth import DIMENSIONS, growth_table
 from .measure import ROOT, TCC_PY, WORK, Failure, measure, say
@@ -20,7 +21,7 @@ from .programs import Comparison
 from .startup import startup_table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS
 
-PARTS = ("build", "run", "startup", "growth", "assembler", "emulation", "checking")
+PARTS = ("build", "run", "startup", "growth", "assembler", "emulation", "checking", "debugger")
 GROUPS = {"real": REAL_PROGRAMS, "kernels": KERNELS}
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -44,6 +45,7 @@ def main() -> int:
         "growth": lambda: growth_table(chosen(DIMENSIONS), arguments.repeat),
         "assembler": lambda: assembler_table(arguments.repeat),
         "emulation": lambda: emulation_tables(chosen(REAL_PROGRAMS), arguments.repeat),
+        "debugger": debugger_table,
         "checking": lambda: checking_table(chosen(REAL_PROGRAMS), arguments.repeat),
     }
     tables = {}

@@ -19,6 +19,7 @@ COMMANDS = {
     "build": "build",
     "run": "run",
     "emu": "emu",
+    "debug": "debug",
     "with": "with_tools",
     "cc": "cc",
     "cpp": "cpp",
@@ -42,6 +43,7 @@ commands:
   build foo.c            write the standalone executable foo
   run foo.c [-- ARGS]    build and run: natively on x86-64 Linux, emulated elsewhere
   emu foo.c [--trace]    build and run in the emulator, confined to the current folder
+  debug foo.c            step through it, forwards and backwards
   with make test         run a command with cc, gcc, as, ld, ar ... on PATH standing for tcc-py
 
 stand-ins for the GNU tools, with their flags:

@@ -49,17 +49,21 @@ class Frame:
         return f"{name} ({self.line[0]}:{self.line[1]})" if self.line and self.is_users else name
 
 
-def source_line(kernel: Kernel, path: str, line: int) -> str:
-    """Empty if it cannot be had. An executable may name any file as its source, so confinement holds here too."""
+def source_lines(kernel: Kernel, path: str) -> list[str]:
+    """Empty if they cannot be had. An executable may name any file as its source, so confinement holds here too."""
     settings = kernel.settings
     real = os.path.realpath(path)
     folders = kernel.file_system.cwd, *settings.folders, *settings.source_folders
     if not os.path.isfile(real) or (settings.confined and not any(inside(real, os.path.realpath(f)) for f in folders)):
-        return ""
+        return []
     try:
-        lines = host.read_file(real).decode("utf-8-sig", "surrogateescape").split("\n")
+        return host.read_file(real).decode("utf-8-sig", "surrogateescape").split("\n")
     except OSError:
-        return ""
+        return []
+
+
+def source_line(kernel: Kernel, path: str, line: int) -> str:
+    lines = source_lines(kernel, path)
     return lines[line - 1].rstrip() if 0 < line <= len(lines) else ""
 
 

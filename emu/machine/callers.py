@@ -85,17 +85,24 @@ def return_addresses(memory: Memory, rip: int, rsp: int, limit: int, rbp: int = 
         function = _function_at(memory, rip)
         if function and function[0] in ("main", "_start"):
             break
-        if rip not in layouts:
-            layouts[rip] = _layout_of(memory, rip)
-        layout = layouts[rip]
-        slot = (rbp + layout.rbp if layout.rbp else rsp + layout.rsp) if layout else 0
-        if layout and _follows_call(memory, _word(memory, slot), None):
-            rbp = _word(memory, slot - layout.saved_rbp) if layout.saved_rbp else rbp
-        elif not (slot := _search(memory, rsp, function[1] if function else None)):
+        slot, saved_rbp = find_links(memory, rip, rsp, rbp, layouts)
+        if not slot:
             break
         found.append(_word(memory, slot))
-        rip, rsp = found[-1] - 1, slot + 8
+        rip, rsp, rbp = found[-1] - 1, slot + 8, _word(memory, saved_rbp) if saved_rbp else rbp
     return found
+
+
+def find_links(memory: Memory, rip: int, rsp: int, rbp: int, layouts: dict[int, _Layout | None]) -> tuple[int, int]:
+    """Where one frame keeps its return address and its caller's rbp; 0 for what is not known. `layouts` is a cache."""
+    if rip not in layouts:
+        layouts[rip] = _layout_of(memory, rip)
+    layout = layouts[rip]
+    slot = (rbp + layout.rbp if layout.rbp else rsp + layout.rsp) if layout else 0
+    if layout and _follows_call(memory, _word(memory, slot), None):
+        return slot, layout.saved_rbp and slot - layout.saved_rbp
+    function = _function_at(memory, rip)
+    return _search(memory, rsp, function[1] if function else None), 0
 
 
 def _layout_of(memory: Memory, rip: int) -> _Layout | None:

@@ -138,6 +138,7 @@ class Tracer(Watcher):
     ) -> None:
         super().__init__(selection, intel)
         self._emit = emit
+        self.on_begin: Callable[[Step], None] | None = None  # while memory is as the step finds it
         self._open: Step | None = None  # the running thread's
         self._parked: dict[int, Step] = {}  # the others', by thread
         self._suspended: dict[tuple[int, int], LibraryCall] = {}  # by return address and rsp
@@ -187,6 +188,8 @@ class Tracer(Watcher):
         if self._away and self.thread.tid in self._away:
             self._come_back(instruction, state, number)
         self._open = step = Step(number, self.thread.tid, watched.code, instruction, state)
+        if self.on_begin:
+            self.on_begin(step)
         if instruction.flow in _TRANSFERS:
             self._follow(step)
 

@@ -8,13 +8,15 @@ import os
 from ..console import UsageError
 from ..gcc_flags import CommandLine
 from ..interpreter import resume_collecting
-from . import emulation, observing
+from . import debugging, emulation, observing
 from .building import COMMON_FLAGS, Session, answer_query
 from .running import make_program, split_arguments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
+
+    from ..emu import Settings
 
 DESCRIPTION = """\
 Build a program and run it in the emulator, on any host, with access to the current folder only.
@@ -29,32 +31,42 @@ examples:
 """
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self) -> None:
+class Parser(argparse.ArgumentParser):
+    """For a command that builds a program and emulates it."""
+
+    def __init__(self, name: str, description: str, examples: str) -> None:
         super().__init__(
-            prog="tcc-py emu",
-            usage="tcc-py emu FILE... [FLAGS] [-- ARGUMENTS]",
-            description=DESCRIPTION,
-            epilog=COMMON_FLAGS + EXAMPLES,
+            prog=f"tcc-py {name}",
+            usage=f"tcc-py {name} FILE... [FLAGS] [-- ARGUMENTS]",
+            description=description,
+            epilog=COMMON_FLAGS + examples,
             formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, max_help_position=32, width=110),
             add_help=False,
             allow_abbrev=False,
         )
-        observing.add_arguments(self)
-        emulation.add_arguments(self)
 
-    def read(self, arguments: list[str]) -> tuple[argparse.Namespace, CommandLine]:
+    def read(self, arguments: list[str], debug: bool = False) -> tuple[argparse.Namespace, CommandLine]:
         """The emulator's flags, and what is left for the build."""
         flags, rest = self.parse_known_args(arguments)
-        return flags, CommandLine(rest, lines=True, other_flags=self._option_string_actions)
+        implied = ["-g"] if debug or debugging.is_wanted(flags) else []
+        return flags, CommandLine([*implied, *rest], lines=True, other_flags=self._option_string_actions)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)
 
 
+def settings_for(flags: argparse.Namespace, command: CommandLine, name: str, readable: list[str]) -> Settings:
+    settings = emulation.settings_from(flags)
+    settings.source_folders, settings.checked = readable, command.check
+    settings.executable_path = os.path.abspath(name) if name in command.inputs else ""
+    return settings
+
+
 def main(arguments: list[str]) -> int:
     ours, theirs = split_arguments(arguments)
-    parser = _Parser()
+    parser = Parser("emu", DESCRIPTION, EXAMPLES)
+    for module in observing, debugging, emulation:
+        module.add_arguments(parser)
     flags, command = parser.read(ours)
     if answer_query(command, parser.format_help() if command.query else ""):
         return 0
@@ -66,7 +78,7 @@ def main(arguments: list[str]) -> int:
         observation.build_failed(session.errors)
         return 1
     resume_collecting()
-    path = os.path.abspath(name) if name in command.inputs else ""
-    settings = emulation.settings_from(flags)
-    settings.source_folders, settings.executable_path = readable, path
+    settings = settings_for(flags, command, name, readable)
+    if debugging.is_wanted(flags):
+        return debugging.run(image, [name, *theirs], settings, flags, observation)
     return observation.run(image, [name, *theirs], settings).exit_status

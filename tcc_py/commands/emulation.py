@@ -27,12 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     access.add_argument("--env", action="append", default=[], metavar="NAME[=VALUE]", help="pass on or set a variable")
     access.add_argument("--sysroot", metavar="FOLDER", help="where a dynamically linked program's libraries are")
     limits = parser.add_argument_group("limits, for all the program's processes together (K, M and G may follow)")
-    limits.add_argument("--max-instructions", type=_count, metavar="N", help="stop with status 124 after this many")
+    limits.add_argument("--max-instructions", type=count, metavar="N", help="stop with status 124 after this many")
     limits.add_argument("--timeout", type=_seconds, metavar="SECONDS", help="stop with status 124 after this long")
-    limits.add_argument("--max-output", type=_size, metavar="SIZE", help="stop with status 124 if it writes more")
-    limits.add_argument("--max-memory", type=_size, metavar="SIZE", help="past this, allocation fails")
-    limits.add_argument("--max-processes", type=_count, metavar="N", help="past this, fork and pthread_create fail")
-    limits.add_argument("--stack-size", type=_size, metavar="SIZE", help="of the main thread (default: 8M)")
+    limits.add_argument("--max-output", type=size, metavar="SIZE", help="stop with status 124 if it writes more")
+    limits.add_argument("--max-memory", type=size, metavar="SIZE", help="past this, allocation fails")
+    limits.add_argument("--max-processes", type=count, metavar="N", help="past this, fork and pthread_create fail")
+    limits.add_argument("--stack-size", type=size, metavar="SIZE", help="of the main thread (default: 8M)")
 
 
 def _quantity(text: str, units: dict[str, int], example: str) -> float:
@@ -48,11 +48,11 @@ def _quantity(text: str, units: dict[str, int], example: str) -> float:
     return value
 
 
-def _size(text: str) -> int:
+def size(text: str) -> int:
     return int(_quantity(text, _BYTES, "a size such as 64M"))
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     return int(_quantity(text, _COUNTS, "a number such as 5000 or 10M"))
 
 
@@ -83,7 +83,7 @@ class _Messages(Observer):
         console.report([diagnostic])
 
 
-def _bind(program: Executable) -> Binding:
+def bind_to_libc(program: Executable) -> Binding:
     from ..binding import bind
 
     return bind(program)
@@ -97,7 +97,7 @@ def _inherited_descriptors() -> list[int]:
 
 def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
     """As the command's own program: it gets the terminal's signals, and the emulator's messages are shown."""
-    settings.forward_signals, settings.bind = True, _bind
+    settings.forward_signals, settings.bind = True, bind_to_libc
     if not settings.confined:  # such as the pipe of a shell's <(command)
         settings.descriptors = _inherited_descriptors()
     settings.observers = [*settings.observers, _Messages()]

@@ -85,10 +85,10 @@ class Observation:
         self._profiler: Profiler | None = None
         self._output: _Output | None = None
         if flags.trace_file:
-            self._claim(flags.trace_file, "--trace-file")
-        self._report = _ReportFile(self._claim(flags.report, "--report")) if flags.report else None
+            self.claim(flags.trace_file, "--trace-file")
+        self._report = ReportFile(self.claim(flags.report, "--report")) if flags.report else None
 
-    def _claim(self, path: str, flag: str) -> str:
+    def claim(self, path: str, flag: str) -> str:
         """Empty the file now, so that a bad name fails before the run, and no older contents outlive it."""
         if path.endswith(_SOURCE_SUFFIXES):
             raise UsageError(f"refusing to write over '{path}'", f"the word after {flag} names a file to write")
@@ -230,7 +230,7 @@ class _Output(Observer):
         self.flush()
 
 
-class _ReportFile:
+class ReportFile:
     """The program can often reach the report's path. Whatever it has left there, the true report replaces it."""
 
     def __init__(self, path: str) -> None:
