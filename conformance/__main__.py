@@ -7,7 +7,7 @@ import sys
 
 from tcc_py.workers import core_count
 
-from . import csmith, programs, torture
+from . import csmith, mixed_tools, programs, torture
 
 
 def main() -> int:
@@ -15,6 +15,7 @@ def main() -> int:
         "torture": lambda: torture.check(arguments.jobs, arguments.only),
         "csmith": lambda: csmith.check(arguments.jobs, arguments.count, arguments.seed),
         "programs": lambda: programs.check(arguments.jobs, arguments.only),
+        "mixed-tools": lambda: mixed_tools.check(arguments.only),
     }
     parser = argparse.ArgumentParser(prog="python -m conformance", description="Check tcc-py on outside code.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")

@@ -95,6 +95,8 @@ def _by_options(options: Options, assembly: bool) -> dict[str, str]:
         "__STRICT_ANSI__": not options.gnu,
         "linux": options.gnu,
         "unix": options.gnu,
+        "__PIC__": options.position_independent,
+        "__pic__": options.position_independent,
         "__OPTIMIZE__": options.optimize > 0,
         "__NO_INLINE__": not (options.optimize and options.inline),
         "__CHAR_UNSIGNED__": not options.signed_char,

@@ -20,7 +20,12 @@ int toupper(int);
 
 /* One entry for each value from -128 to 255, with the bits where glibc has them. */
 extern const unsigned short __ctype_classes[384];
+const unsigned short **__ctype_b_loc(void) __ATTRIBUTE(__const__);
+#ifdef __PIC__ /* an object file, which another linker may join to glibc */
+#define __ctype_is(c, class) ((*__ctype_b_loc())[(int)(c)] & (class))
+#else
 #define __ctype_is(c, class) ((__ctype_classes + 128)[(int)(c)] & (class))
+#endif
 
 #define isalnum(c) __ctype_is(c, 0x0008)
 #define isalpha(c) __ctype_is(c, 0x0400)

@@ -18,6 +18,8 @@ void longjmp(jmp_buf, int) __NORETURN;
 typedef jmp_buf sigjmp_buf;
 int _setjmp(jmp_buf) __ATTRIBUTE(__returns_twice__);
 int sigsetjmp(sigjmp_buf, int) __ATTRIBUTE(__returns_twice__);
+int __sigsetjmp(sigjmp_buf, int) __ATTRIBUTE(__returns_twice__);
+#define sigsetjmp(buffer, save_mask) __sigsetjmp(buffer, save_mask) /* glibc has only this name */
 void _longjmp(jmp_buf, int) __NORETURN;
 void siglongjmp(sigjmp_buf, int) __NORETURN;
 #endif

@@ -4,9 +4,9 @@
 
 enum { LOWEST = -128, ENTRIES = 384 };
 
-const unsigned short *const *__ctype_b_loc(void)
+const unsigned short **__ctype_b_loc(void)
 {
-    static const unsigned short *const table = __ctype_classes - LOWEST;
+    static const unsigned short *table = __ctype_classes - LOWEST;
     return &table;
 }
 

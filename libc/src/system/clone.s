@@ -56,3 +56,5 @@ __unmap_and_exit:
     hlt
     .cfi_endproc
     .size __unmap_and_exit, . - __unmap_and_exit
+
+    .section .note.GNU-stack,"",@progbits

@@ -81,3 +81,5 @@ __restore_rt:
     .byte 0x48, 0xc7, 0xc0, 15, 0, 0, 0 # movq $SYS_rt_sigreturn, %rax
     syscall
     .size __restore_rt, . - __restore_rt
+
+    .section .note.GNU-stack,"",@progbits

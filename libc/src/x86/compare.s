@@ -138,3 +138,5 @@ strncmp:
     ret
     .cfi_endproc
     .size strncmp, . - strncmp
+
+    .section .note.GNU-stack,"",@progbits

@@ -105,3 +105,5 @@ __finish_context:
     call exit
     .cfi_endproc
     .size __finish_context, . - __finish_context
+
+    .section .note.GNU-stack,"",@progbits

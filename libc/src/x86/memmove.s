@@ -121,3 +121,5 @@ memcpy:
     .cfi_endproc
     .size memmove, . - memmove
     .size memcpy, . - memcpy
+
+    .section .note.GNU-stack,"",@progbits

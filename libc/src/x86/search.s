@@ -163,3 +163,5 @@ memrchr:
     ret
     .cfi_endproc
     .size memrchr, . - memrchr
+
+    .section .note.GNU-stack,"",@progbits

@@ -93,3 +93,5 @@ __longjmp_chk:
     .size _longjmp, . - _longjmp
     .size siglongjmp, . - siglongjmp
     .size __longjmp_chk, . - __longjmp_chk
+
+    .section .note.GNU-stack,"",@progbits
