@@ -55,6 +55,24 @@ def branch_on(cx: Lowering, condition: tree.Expr, yes: Block, no: Block, expecte
             cx.branch(truth(cx, condition), yes, no, expected)
 
 
+def choose_arm(cx: Lowering, node: tree.If | tree.Conditional, then: Block, otherwise: Block) -> None:
+    """An arm that is only `__builtin_unreachable()` states an assumption, and the other is taken without a test.
+
+    Trapping instead would be allowed, but real programs, such as GNU sed, make false assumptions and work under gcc.
+    """
+    for arm, other in ((node.then, otherwise), (node.otherwise, then)):
+        if cx.live and _is_unreachable(arm) and not cx.unit.options.check:
+            cx.value(node.condition)
+            cx.jump(other)
+    branch_on(cx, node.condition, then, otherwise)
+
+
+def _is_unreachable(node: tree.Node | None) -> bool:
+    while type(node) is tree.Block and len(node.statements) == 1:
+        node = node.statements[0]
+    return type(node) is tree.Builtin and node.name == "unreachable"
+
+
 def _branch_on_chain(cx: Lowering, condition: tree.Expr, yes: Block, no: Block, expected: int) -> None:
     rights = []
     while type(condition) is tree.Logical:

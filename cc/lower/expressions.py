@@ -9,7 +9,7 @@ from ..ir.builder import Join
 from ..ir.model import Block, Value
 from ..ir.ops import ADD, CONST, I32, I64, MUL, Type
 from . import atomics, pairs, scalars
-from .conditions import branch_on, truth
+from .conditions import branch_on, choose_arm, truth
 from .context import Lowering, lowers
 from .places import Place, address_of, bit_field_of, place_of, read, snapshot, split_constant, write
 from .shapes import access_of, scalar_access
@@ -162,7 +162,7 @@ def _conditional(cx: Lowering, node: tree.Conditional) -> Value:
     rest: tree.Expr = node
     while type(rest) is tree.Conditional:
         yes, no = Block(), Block()
-        branch_on(cx, rest.condition, yes, no)
+        choose_arm(cx, rest, yes, no)
         cx.resume(yes)
         arm(rest.then)
         cx.resume(no)

@@ -10,7 +10,7 @@ from ..ir.graph import order_blocks
 from ..ir.model import Block, Function, Signature, Value
 from ..ir.ops import CONST, I64, Type
 from .calls import arrived, bind_parameter, passed_by_value
-from .conditions import branch_on, truth
+from .conditions import branch_on, choose_arm, truth
 from .context import Lowering, lowers
 from .places import POINTER_ACCESS, copy, initialize, local_address, local_slot, snapshot
 from .plan import calls_setjmp
@@ -130,7 +130,7 @@ def _if(cx: Lowering, node: tree.If) -> None:
     rest: tree.Node | None = node
     while type(rest) is tree.If:
         then, otherwise = Block(), done if rest.otherwise is None else Block()
-        branch_on(cx, rest.condition, then, otherwise)
+        choose_arm(cx, rest, then, otherwise)
         cx.resume(then)
         cx.statement(rest.then)
         if otherwise is not done:
