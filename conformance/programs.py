@@ -77,4 +77,4 @@ def check(jobs: int, only: list[str]) -> bool:
             print(f"{package}: {level}: {verdict}", flush=True)
         passed += set(verdicts.values()) == {PASSED}
     print(f"programs: {passed} of {len(packages)} passed")
-    return passed == len(packages)
+    return 0 < passed == len(packages)
