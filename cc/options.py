@@ -34,6 +34,7 @@ class Options:
         self.position_independent = False  # code that any linker takes, even for a PIE
         self.lines = False  # emit .file and .loc
         self.debug = False  # -g
+        self.unwind_tables = False  # emit .cfi_*, as -g also does
         self.check = False  # --check
         self.intel_syntax = False  # -masm=intel
         self.verify = False  # check the IR after every pass

@@ -33,6 +33,8 @@ def keep_reached_sections(program: Program) -> None:
         for number, section in enumerate(program.sections)
         if section.name == EH_FRAME and section.flags & c.SHF_ALLOC
     }
+    if all(program.owners[number].is_libc for number in originals):
+        return  # a program with no tables of its own is not going to be unwound, and need not carry libc's
     while True:
         reached = []
         for number, original in originals.items():

@@ -43,6 +43,8 @@ _FEATURES = {
     "signed-char": ("signed_char", True),
     "strict-aliasing": ("strict_aliasing", True),
     "strict-overflow": ("wrapv", False),
+    "unwind-tables": ("unwind_tables", True),
+    "asynchronous-unwind-tables": ("unwind_tables", True),
     "unsigned-char": ("signed_char", False),
     "wrapv": ("wrapv", True),
 }
@@ -75,7 +77,7 @@ _HARMLESS = (
     "-mno-sse4.1 -mno-sse4.2 -Qunused-arguments -no-canonical-prefixes -pass-exit-codes"
 )
 _HARMLESS_FEATURES = (
-    "plt align- asm asynchronous-unwind-tables unwind-tables cf-protection stack-protector "
+    "plt align- asm cf-protection stack-protector "
     "stack-clash-protection stack-check omit-frame-pointer visibility semantic-interposition lto fat-lto-objects "
     "use-linker-plugin use-ld= function-sections data-sections ident exceptions inline- unroll- peel-loops tree- "
     "ipa- gcse crossjumping jump-tables optimize- reorder- schedule- merge- toplevel-reorder strength-reduce "

@@ -47,6 +47,7 @@ def libc_request() -> Request:
     options = request.options
     options.include_dirs.append(SOURCE_FOLDER)
     options.optimize, options.hosted, options.strict_aliasing = 2, False, False
+    options.unwind_tables = True
     return request
 
 

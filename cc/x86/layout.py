@@ -17,6 +17,7 @@ PROBABLY = 2  # a weaker expectation for a BRANCH than the programmer's 1
 _EXPECTED = {1: 0.98, -1: 0.02, PROBABLY: 0.8, -PROBABLY: 0.2}
 _RARE = 0.02
 _MOST_ROUNDS = 50
+_LEAST_LOOP_ENTRIES = 0.1
 
 Place = tuple[bool, int, int]  # sorts the blocks: whether it is rare, then its order
 Odds = dict[Block, list[float]]  # of each successor
@@ -95,6 +96,8 @@ def _chance_of_branching(block: Block, doomed: set[Block], calling: set[Block]) 
         ratio = 0.5 if op is ops.LT or op is ops.LE else 2
     else:
         ratio = 1 / 0.6 if op is ops.NE or op is ops.FNE or (op is not ops.AND and condition.type is ops.I64) else 1
+    if _gives_up(yes) != _gives_up(no):
+        ratio *= 0.4 if _gives_up(yes) else 2.5
     if yes in calling and len(yes.preds) == 1:
         ratio /= 2
     if no in calling and len(no.preds) == 1:
@@ -102,16 +105,23 @@ def _chance_of_branching(block: Block, doomed: set[Block], calling: set[Block]) 
     return ratio / (1 + ratio)
 
 
+def _gives_up(block: Block) -> bool:
+    """Whether it does nothing but return a constant, as after a failed check."""
+    return block.exit.op is ops.RETURN and not block.values and all(arg.op is CONST for arg in block.exit.args)
+
+
 def _estimate_frequencies(function: Function, loops: list[Loop], odds: Odds) -> dict[Block, float]:
     """Wu and Larus's method: a loop whose header is reached again with probability p makes 1 / (1 - p) rounds."""
     rounds: dict[Block, float] = {}
 
-    def spread(blocks: list[Block]) -> tuple[dict[Block, float], float]:
+    def spread(blocks: list[Block], least_entries: float = 0) -> tuple[dict[Block, float], float]:
         flow = dict.fromkeys(blocks, 0.0)
         first = blocks[0]
         flow[first], returning = 1.0, 0.0
         for block in blocks:
-            runs = flow[block] = flow[block] * rounds.get(block, 1.0)
+            if block in rounds:
+                flow[block] = max(flow[block], least_entries) * rounds[block]
+            runs = flow[block]
             for succ, chance in zip(block.succs, odds[block], strict=True):
                 if succ is first:
                     returning += runs * chance
@@ -122,7 +132,8 @@ def _estimate_frequencies(function: Function, loops: list[Loop], odds: Odds) -> 
     for loop in loops:
         if loop.depth <= 8:
             rounds[loop.header] = 1 / max(1 - spread(loop.blocks)[1], 1 / _MOST_ROUNDS)
-    return spread(function.blocks)[0]
+    # However many tests stand before a loop, the time goes there if it is reached at all.
+    return spread(function.blocks, _LEAST_LOOP_ENTRIES)[0]
 
 
 def _order(function: Function, odds: Odds) -> dict[Block, Place]:

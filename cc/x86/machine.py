@@ -425,4 +425,4 @@ class MachineBlock:
         self.lines: list[str] = []
 
 
-ENTRY_FREQUENCY = 1 << 10
+ENTRY_FREQUENCY = 1 << 14

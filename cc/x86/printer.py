@@ -47,13 +47,15 @@ class Printer:
         lines = self.lines = []
         self.write = lines.append
         lines += begin_symbol(symbol, section_for(symbol, ".text"), max(symbol.align, 16 if function.optimize else 1))
-        self._debug(f"{frame.prefix}start:\n\t.cfi_startproc")
+        self._debug_label("start")
+        self._unwind(".cfi_startproc")
         if self.options.lines:
             lines.append(self._location(function.pos))
         self._enter()
         self._join_blocks(blocks)
         marks = self._tidy_locations() if self.options.lines else []
-        self._debug(f"\t.cfi_endproc\n{frame.prefix}end:")
+        self._unwind(".cfi_endproc")
+        self._debug_label("end")
         lines.append(end_symbol(symbol))
         self._print_constants()
         text = "\n".join(lines) + "\n"
@@ -158,12 +160,13 @@ class Printer:
 
     # The frame.
 
-    def _debug(self, text: str) -> None:
+    def _debug_label(self, name: str) -> None:
         if self.options.debug:
-            self.write(text)
+            self.write(f"{self.frame.prefix}{name}:")
 
     def _unwind(self, directive: str) -> None:
-        self._debug(f"\t{directive}")
+        if self.options.debug or self.options.unwind_tables:
+            self.write(f"\t{directive}")
 
     def _enter(self) -> None:
         frame = self.frame
