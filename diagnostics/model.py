@@ -41,6 +41,9 @@ class Diagnostic:
     def __str__(self) -> str:
         return f"{self.location or 'tcc-py'}: {self.severity}: {self.message}"
 
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
 
 class BuildError(Exception):
     """A stage refused its input. Carries everything it had to say, warnings included."""

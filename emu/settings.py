@@ -34,6 +34,7 @@ class Settings:
     folders: Sequence[str] = ()  # granted besides `cwd`
     read_only = False
     source_folders: Sequence[str] = ()  # where else messages may quote source lines from
+    source_texts: Mapping[str, str] = {}  # sources that are in no file, by name
     path_map: Mapping[str, str] = {}  # a path in the guest -> the host's file or folder seen there, read-only
     environment: Mapping[str, str] | None = None  # by default the host's; its harmless part, if confined
     stdio: tuple[int, int, int] = (0, 1, 2)  # the host's descriptors, which stay open

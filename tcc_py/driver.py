@@ -50,6 +50,7 @@ class Build:
         self.dependencies: dict[Source, list[tuple[str, bool]]] = {}  # (path, is a system header)
         self.linker_inputs: list[str] = []
         self.link_map: Callable[[], str] = str
+        self.on_parsed: Callable[[Compilation], None] = lambda _: None  # called in whichever process parsed it
 
     def executable(self) -> bytes:
         from .link.flags import InputRequest
@@ -245,6 +246,7 @@ class _Unit:
         # Line tables name our headers, and must not depend on where tcc-py is installed.
         paths = compilation.reporter.sources.paths
         paths[:] = [path.replace(INCLUDE_FOLDER, "<tcc-py>/include") for path in paths]
+        self.build.on_parsed(compilation)
         return compilation
 
     def _compile_in_batches(self, finish: Callable[[str], Product]) -> list[Product]:

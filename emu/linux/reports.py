@@ -52,6 +52,8 @@ class Frame:
 def source_lines(kernel: Kernel, path: str) -> list[str]:
     """Empty if they cannot be had. An executable may name any file as its source, so confinement holds here too."""
     settings = kernel.settings
+    if path in settings.source_texts:
+        return settings.source_texts[path].split("\n")
     real = os.path.realpath(path)
     folders = kernel.file_system.cwd, *settings.folders, *settings.source_folders
     if not os.path.isfile(real) or (settings.confined and not any(inside(real, os.path.realpath(f)) for f in folders)):

@@ -12,6 +12,7 @@ from ..console import UsageError
 from ..debug import DebugError, Debugger
 from ..debug.commands import Interpreter, Quit
 from ..debug.engine import HISTORY_SIZE
+from ..emulating import bind_to_libc
 from ..interpreter import resume_collecting
 from . import emulation
 from .building import Session, answer_query
@@ -61,7 +62,7 @@ def main(arguments: list[str]) -> int:
         return 1
     resume_collecting()
     settings = settings_for(flags, command, name, readable)
-    settings.bind = emulation.bind_to_libc
+    settings.bind = bind_to_libc
     with Debugger(image, [name, *theirs], settings, stdin=flags.stdin, history_size=flags.history) as debugger:
         if not sys.stdin.isatty():
             script = (line.decode("utf-8-sig", "surrogateescape") for line in sys.stdin.buffer)

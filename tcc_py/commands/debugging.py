@@ -6,6 +6,7 @@ import sys
 
 from .. import console
 from ..console import UsageError
+from ..emulating import bind_to_libc
 from . import emulation
 from .observing import Observation, ReportFile
 
@@ -68,7 +69,7 @@ def _serve(image: bytes, argv: list[str], settings: Settings, flags: Namespace) 
     for name, value in vars(flags).items():
         if value and name.partition("_")[0] in _NOT_WITH_GDB and name != "html_steps":
             raise UsageError(f"--gdb cannot be combined with --{name.replace('_', '-')}")
-    settings.bind = emulation.bind_to_libc
+    settings.bind = bind_to_libc
     try:
         listener = listen(flags.gdb)
     except OSError as error:

@@ -7,14 +7,13 @@ import os
 from .. import console
 from ..console import UsageError
 from ..emu import Observer, Result, Settings, emulate
+from ..emulating import bind_to_libc
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
     from ..diagnostics import Diagnostic
-    from ..elf.executable import Executable
-    from ..emu.settings import Binding
 
 _BYTES = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 _COUNTS = {"K": 10**3, "M": 10**6, "G": 10**9}
@@ -81,12 +80,6 @@ def settings_from(arguments: Namespace, *, confined: bool = True) -> Settings:
 class _Messages(Observer):
     def message(self, diagnostic: Diagnostic) -> None:
         console.report([diagnostic])
-
-
-def bind_to_libc(program: Executable) -> Binding:
-    from ..binding import bind
-
-    return bind(program)
 
 
 def _inherited_descriptors() -> list[int]:

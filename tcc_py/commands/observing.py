@@ -10,6 +10,7 @@ from ..console import UsageError
 from ..diagnostics import BuildError
 from ..emu import Observer, Result, Settings
 from ..emu.settings import SIGNAL
+from ..emulating import assembly_checks
 from ..files import write_output
 from .emulation import run_on_console
 
@@ -60,18 +61,6 @@ def _steps(text: str) -> tuple[int, int]:
     if not colon or not (first + last).isdecimal() or (first and last and int(first) > int(last)):
         raise ArgumentTypeError(f"expected a range such as 100:200, 5000: or :50, not '{text}'")
     return int(first or 1), int(last or ENDLESS)
-
-
-def assembly_checks(image: bytes, findings: list[Finding]) -> list[Observer]:
-    """What `--check` needs of the emulator: nothing, unless the program has hand-written code."""
-    from ..elf.executable import read_executable
-    from ..elf.model import HAND_WRITTEN
-
-    if not any(origin == HAND_WRITTEN for *_, origin in read_executable(image, "the program").origins):
-        return []
-    from ..emu.observers.convention import ConventionChecker
-
-    return [ConventionChecker(findings)]
 
 
 class Observation:

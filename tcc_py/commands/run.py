@@ -41,7 +41,7 @@ def main(arguments: list[str]) -> int:
         return 1
     checks = []
     if command.check:
-        from .observing import assembly_checks
+        from ..emulating import assembly_checks
 
         checks = assembly_checks(image, [])
     if checks or not host.runs_our_programs():
