@@ -92,11 +92,11 @@ def report_at(thread: Thread, message: str, *notes: str, before_rip: bool = Fals
     where = f"at {frames[0].address:#x}" + (f" in {frames[0].function}" if frames[0].function else "")
     if thread.tid != thread.kernel.first_pid:
         where += f", in {'process' if thread.tid == thread.process.pid else 'thread'} {thread.tid}"
-    lines = [where, *_describe_callers(frames[1:]), *notes]
+    lines = [where, *describe_callers(frames[1:]), *notes]
     return Diagnostic("error", message, location, [Diagnostic("note", line) for line in lines])
 
 
-def _describe_callers(frames: list[Frame]) -> list[str]:
+def describe_callers(frames: list[Frame]) -> list[str]:
     lines: list[str] = []
     for frame in frames:
         line = f"called from {frame}"

@@ -48,7 +48,7 @@ class Scene:
     def mistake(self, kind: str, message: str, *notes: Note, fix: str) -> Mistake:
         stack = self._stack()
         placed = [(None, note) if isinstance(note, str) else (self._locate(note[0]), note[1]) for note in notes]
-        callers = [(None, text) for text in reports._describe_callers(stack[1:])]
+        callers = [(None, text) for text in reports.describe_callers(stack[1:])]
         shown = [Diagnostic("note", text, place) for place, text in (*placed, *callers, (None, fix))]
         plain = [f"{place.path}:{place.line}: {text}" if place else text for place, text in placed]
         return Mistake(
