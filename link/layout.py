@@ -125,6 +125,9 @@ def _measure(program: Program, output: OutputSection, offsets: list[int]) -> Non
     sections = program.sections
     if output.name in _ARRAY_KINDS:
         output.members.sort(key=lambda number: _priority(sections[number].name))
+    elif output.name == ".bss":
+        # As with a shared C library, nothing of libc's follows the program's last variable.
+        output.members.sort(key=lambda number: not program.owners[number].is_libc)
     size, kinds = 0, set()
     for number in output.members:
         section = sections[number]
