@@ -29,5 +29,5 @@ def checking_table(names: list[str], repeat: int) -> str:
             if run.comparable(ours.output) != run.comparable(native.output):
                 raise Failure(f"{name} {run.name} gives another output under --check")
             seconds = [f"{each.cpu:.2f}" for each in (native, ours, theirs)]
-            rows.append([f"{name} {run.name}", *seconds, f"{theirs.cpu / ours.cpu:.1f}×"])
-    return table(["CPU seconds", "gcc -O0", "--check", "Valgrind", "faster than Valgrind"], rows)
+            rows.append([f"{name} {run.name}", *seconds, f"{theirs.cpu / ours.cpu:.1f}"])
+    return table(["CPU seconds", "gcc -O0", "--check", "Valgrind", "Valgrind / --check"], rows)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from .diagnostics import BuildError, Diagnostic
-from .elf.model import COMPILED, HAND_WRITTEN, LIBC, ObjectFile
+from .elf.model import COMPILED, HAND_WRITTEN, LIBC, UNDEFINED, ObjectFile
 from .files import read_input
 from .interpreter import collect_if_crowded, tuned_for_building
 from .libc import INCLUDE_FOLDER
@@ -58,6 +58,11 @@ class Build:
 
         command = self.link_command  # first, so that a wrong flag is refused before the long part
         objects = {source.name: obj for source, obj in self.objects().items()}
+        if self.request.options.check and any(_defines(obj, command.options.entry) for obj in objects.values()):
+            # Checked C needs the library's start-up code, which this program does without.
+            self.request.options.check = False
+            self.warnings.clear()
+            return self.executable()
         try:
             if self.request.link_libc and not command.options.relocatable:
                 command.inputs.append(InputRequest(self._libc()))
@@ -268,6 +273,10 @@ class _Unit:
         results = self.build.workers.map(compile_batch, weights, _TOKENS_PER_WORKER)
         self.warnings += [warning for _, warnings in results for warning in warnings]
         return [product for product, _ in results]
+
+
+def _defines(obj: ObjectFile, name: str) -> bool:
+    return any(symbol.name == name and symbol.section != UNDEFINED for symbol in obj.symbols)
 
 
 def _batch(weights: list[int]) -> tuple[list[list[int]], list[int]]:

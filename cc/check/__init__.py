@@ -8,14 +8,14 @@ its shadow in line, and calls the run-time library if that is not zero:
 A *site* describes a place in the source. Each call in progress has a small record that names the site it has reached
 and its caller's record, so a report needs no debug information, and even a crash knows its line.
 
-Arrays, structs and variables whose address is taken are given out by the run-time library, with gaps between them, from
-memory that is not reused at once. The machine's own stack is thus never marked, and unchecked code can do as it likes
-there. Every other variable stays an ordinary one, with a flag beside it that says whether it has a value.
+Arrays, variables whose address is taken, and structs that may be partly set are given out by the run-time library, with
+gaps between them, from memory that is not reused at once. The machine's own stack is thus never marked, and unchecked
+code can do as it likes there. Any other variable stays an ordinary one, with a flag if it may lack a value.
 
 The tests are plain IR, emitted before anything is folded, so the optimizer removes only those that cannot fail.
 """
 
-from . import accesses, arithmetic  # noqa: F401  (these fill the table of `context`)
+from . import accesses  # noqa: F401  (this fills the table of `context`)
 from .compilation import CheckedCompilation
 
 __all__ = ["CheckedCompilation"]

@@ -1,25 +1,27 @@
 """Reads, writes and copies, and the lives of variables.
 
-Using a scalar that has no value is a mistake. Copying one from memory to memory is not, nor is copying a struct: the
-copy just has no value either.
+Using a scalar that has no value is a mistake. Copying it is not, nor is copying a partly set struct: the copy just has
+no value either. Real programs also do sums on such memory and never look at the result, as zlib does with its hash
+chains. So a statement that only moves integers about keeps a *doubt*, the site of a read that found no value, and
+passes it to its target. If that is ever used, the report names the read.
 """
 
 from __future__ import annotations
 
 from .. import tree
-from ..ctype import ARRAY, ATOMIC, FUNCTION, UNION, VOID
+from ..ctype import ARRAY, ATOMIC, UNION, VOID
 from ..ir import ops
 from ..ir.model import BYTES, Value
-from ..ir.ops import I32
+from ..ir.ops import I32, I64
 from ..lower.context import STATEMENTS, VALUES
 from ..lower.expressions import add_index, update_place
 from ..lower.places import Place, bit_field_of, place_of, read, write
 from ..lower.shapes import access_of
-from .context import CheckedLowering, checks
+from .context import UNSET, CheckedLowering, checks
 from .sites import decayed_array, spell
+from .variables import LVALUES, root_of
 
 _SHADOW_BIT = 1 << 46  # as in check.h
-_LVALUES = (tree.LocalRef, tree.GlobalRef, tree.Deref, tree.Member)
 
 
 class _Lvalue:
@@ -31,7 +33,7 @@ class _Lvalue:
         self.place: Place = place_of(cx, node)
         self.field = field = bit_field_of(node)
         self.size = (field.bit_offset + field.bit_width + 7) // 8 if field else node.type.size
-        self.has_shadow = _has_shadow(cx, node)
+        self.has_shadow = cx.variables.has_shadow(node)
 
     @property
     def address(self) -> Value:
@@ -39,7 +41,7 @@ class _Lvalue:
 
     @property
     def site(self) -> Value:
-        root = _root(self.node)
+        root = root_of(self.node)
         pointer = root.operand if type(root) is tree.Deref else None
         while type(pointer) is tree.PointerAdd:
             pointer = pointer.pointer
@@ -61,16 +63,29 @@ class _Lvalue:
                 is_padded = routine == "read" and self.size == 16
                 self.cx.run_time(routine, self.address, 10 if is_padded else self.size)
 
-    def check_read(self) -> None:
-        node = self.node
-        if type(node) is tree.LocalRef and node.local in self.cx.flags:
-            _check_flag(self.cx, node)
-        self.check("read" if access_of(node.type) else "touch")
+    def check_read(self, is_passed_on: bool = False) -> None:
+        cx, node = self.cx, self.node
+        if type(node) is tree.LocalRef and node.local in cx.flags:
+            local, flag = node.local, cx.load(BYTES[8], cx.flags[node.local])
+            declared = cx.site(local.pos, local.name, str(local.type))
+            is_unset = cx.compare(ops.EQ, flag, cx.const(I64, UNSET))
+            cx.fail_if(is_unset, lambda: cx.site(node.pos), "unset_variable", declared)
+            if is_passed_on:
+                cx.add_doubt(flag)
+        elif is_passed_on and self.has_shadow:
+            cx.reach(self.site)
+            with cx.seldom(self.shadow()):
+                cx.add_doubt(cx.run_time("doubt", self.address, self.size, result=I64))
+        else:
+            self.check("read" if access_of(node.type) else "touch")
 
-    def check_write(self) -> None:
-        self.check("write")
-        if type(self.node) is tree.LocalRef and self.node.local in self.cx.flags:
-            self.cx.set_flag(self.node.local, self.cx.const(I32, 0))
+    def wrote(self, doubt: Value | None) -> None:
+        cx, node = self.cx, self.node
+        if type(node) is tree.LocalRef and node.local in cx.flags:
+            cx.store(BYTES[8], cx.flags[node.local], 0, doubt or cx.const(I64, 0))
+        elif doubt is not None:
+            with cx.seldom(doubt):
+                cx.run_time("pass_doubt", self.address, self.size, doubt)
 
     def read(self) -> Value:
         return read(self.cx, self.place, self.node.type, self.field)
@@ -79,36 +94,12 @@ class _Lvalue:
         return write(self.cx, self.place, self.node.type, self.field, value)
 
 
-def _root(node: tree.Expr) -> tree.Expr:
-    while type(node) is tree.Member:
-        node = node.operand
-    return node
-
-
-def _has_shadow(cx: CheckedLowering, node: tree.Expr) -> bool:
-    """Whether an expression is an lvalue whose shadow may be anything but zero."""
-    if node.type.kind in (VOID, FUNCTION) or node.type.size <= 0:
-        return False
-    root = _root(node)
-    if type(root) is tree.LocalRef:
-        return root.local in cx.in_memory
-    if type(root) is tree.GlobalRef:
-        return not root.symbol.read_only and access_of(root.type) is None
-    return type(root) is tree.Deref
-
-
-def _check_flag(cx: CheckedLowering, node: tree.LocalRef) -> None:
-    local = node.local
-    declared = cx.site(local.pos, local.name, str(local.type))
-    cx.fail_if(cx.flag(local), lambda: cx.site(node.pos), "unset_variable", declared, int(local in cx.byte_carriers))
-
-
 # Subscripts of arrays whose length is known. These catch what the shadow cannot: a step into the next row or member,
 # or right over a gap.
 
 
 def _mark_subscripts(cx: CheckedLowering, node: tree.Expr) -> None:
-    while type(root := _root(node)) is tree.Deref:
+    while type(root := root_of(node)) is tree.Deref:
         element = root.operand
         array = decayed_array(element.pointer if type(element) is tree.PointerAdd else element)
         if array is None:
@@ -149,12 +140,12 @@ def _pointer_add(cx: CheckedLowering, node: tree.PointerAdd) -> Value:
 # Reading and writing.
 
 
-@checks(*_LVALUES)
+@checks(*LVALUES)
 def _read(cx: CheckedLowering, node: tree.Expr) -> Value:
     if type(node) is tree.LocalRef and node.local in cx.frame.bound:
         return cx.frame.bound[node.local]
     source = _Lvalue(cx, node)
-    source.check_read()
+    source.check_read(node in cx.variables.passed and cx.doubt is not None)
     return source.read()
 
 
@@ -168,56 +159,48 @@ def _cast(cx: CheckedLowering, node: tree.Cast) -> Value:
 @checks(tree.Assign)
 def _assign(cx: CheckedLowering, node: tree.Assign) -> Value:
     left, right = node.left, node.right
-    is_aggregate = access_of(left.type) is None
-    # A scalar that is only copied is read after the left side is evaluated, so that must call nothing.
-    if is_aggregate or (node is cx.discarded and tree.plain_nodes(left)):
-        result = _copy(cx, left, right)
-        if result is not None:
-            return result
-    if type(right) is tree.Call:  # in the order of the plain rule
-        target, value = _Lvalue(cx, left), cx.value(right)
-    else:
-        value, target = cx.value(right), _Lvalue(cx, left)
+    # A scalar that is copied is read after the left side is evaluated, so that must call nothing.
+    may_copy = access_of(left.type) is None or (node in cx.variables.statements and tree.plain_nodes(left))
+    if may_copy and _are_both_in_memory(cx, left, right):
+        return _copy(cx, left, right)
+    with cx.doubting(node) as doubt:
+        if type(right) is tree.Call:  # in the order of the plain rule
+            target, value = _Lvalue(cx, left), cx.value(right)
+        else:
+            value, target = cx.value(right), _Lvalue(cx, left)
     cx.pos = node.pos
-    target.check_write()
-    return target.write(value)
+    target.check("write")
+    value = target.write(value)
+    target.wrote(doubt())
+    return value
 
 
-def _copy(cx: CheckedLowering, left: tree.Expr, right: tree.Expr) -> Value | None:
-    """Assign without asking that `right` has a value, if `left` can remember that it has none."""
-    if bit_field_of(left) or bit_field_of(right) or (left.type.qualifiers | right.type.qualifiers) & ATOMIC:
-        return None
-    if _has_shadow(cx, left) and _has_shadow(cx, right):
-        source, target = _Lvalue(cx, right), _Lvalue(cx, left)
-        cx.reach(target.site)
-        with cx.seldom(cx.binary(ops.OR, source.shadow(), target.shadow())):
-            cx.run_time("assign", target.address, source.address, target.size, source.site)
-    # Code that moves any object byte by byte may hold one of those bytes in a variable.
-    elif left.type.size == 1 and type(left) is tree.LocalRef and left.local in cx.flags and _has_shadow(cx, right):
-        source, target = _Lvalue(cx, right), _Lvalue(cx, left)
-        cx.byte_carriers.add(left.local)
-        cx.reach(source.site)
-        cx.set_flag(left.local, cx.const(I32, 0))
-        with cx.seldom(source.shadow()):
-            cx.set_flag(left.local, cx.run_time("lacks_value", source.address, result=I32))
-    elif type(right) is tree.LocalRef and right.local in cx.byte_carriers and _has_shadow(cx, left):
-        source, target = _Lvalue(cx, right), _Lvalue(cx, left)
-        target.check_write()
-        with cx.seldom(cx.flag(right.local)):
-            cx.run_time("uninitialized", target.address, 1)
-    else:
-        return None
+def _are_both_in_memory(cx: CheckedLowering, left: tree.Expr, right: tree.Expr) -> bool:
+    return all(
+        cx.variables.has_shadow(side) and not bit_field_of(side) and not side.type.qualifiers & ATOMIC
+        for side in (left, right)
+    )
+
+
+def _copy(cx: CheckedLowering, left: tree.Expr, right: tree.Expr) -> Value:
+    """Each byte takes its shadow along."""
+    source, target = _Lvalue(cx, right), _Lvalue(cx, left)
+    cx.reach(target.site)
+    with cx.seldom(cx.binary(ops.OR, source.shadow(), target.shadow())):
+        cx.run_time("assign", target.address, source.address, target.size, source.site)
     return target.write(source.read())
 
 
 @checks(tree.Update)
 def _update(cx: CheckedLowering, node: tree.Update) -> Value:
-    operand, target = cx.value(node.operand), _Lvalue(cx, node.target)
-    target.check_read()
-    wrapped = cx.wraps
-    cx.wraps |= bool(node.target.type.qualifiers & ATOMIC)  # C11 7.17.7.5p3
-    value = update_place(cx, node, target.place, operand)
+    wrapped, is_passing = cx.wraps, node in cx.variables.passing
+    with cx.doubting(node) as doubt:
+        operand, target = cx.value(node.operand), _Lvalue(cx, node.target)
+        target.check_read(is_passing)
+        cx.wraps |= bool(node.target.type.qualifiers & ATOMIC)  # C11 7.17.7.5p3
+        value = update_place(cx, node, target.place, operand)
     cx.wraps = wrapped
+    target.wrote(doubt())
     return value
 
 
@@ -228,22 +211,24 @@ def _update(cx: CheckedLowering, node: tree.Update) -> Value:
 def _declare(cx: CheckedLowering, node: tree.Declare) -> None:
     local, items = node.local, node.items
     variable = tree.LocalRef(local.type, local.pos, local)
+    is_in_memory, is_scalar = local in cx.variables.in_memory, access_of(local.type) is not None
     if local in cx.flags:
-        cx.set_flag(local, cx.const(I32, 1))
-    elif local in cx.in_memory and (cx.loop_depth or cx.blocks_with_labels):  # else it is still as good as new
+        cx.store(BYTES[8], cx.flags[local], 0, cx.const(I64, UNSET))
+    elif is_in_memory and (cx.loop_depth or cx.blocks_with_labels):  # else it is still as good as new
         cx.run_time("uninitialized", cx.frame.slots[local], local.type.size)
     if items and len(items) == 1 and cx.live and local.type.kind != ARRAY:
         _, field, item = items[0]
-        if field is None and item.type.unqualified is local.type.unqualified and _copy(cx, variable, item):
+        if not field and item.type.unqualified is local.type.unqualified and _are_both_in_memory(cx, variable, item):
+            _copy(cx, variable, item)
             node, items = tree.Declare(node.pos, local, None), None
-    cx.declaring = local if local.type.size < 0 else None
-    is_scalar = access_of(local.type) is not None
-    if items is not None and not is_scalar and local in cx.in_memory:
+    if items is not None and is_in_memory:
         cx.run_time("initialized", cx.frame.slots[local], local.type.size)
-    STATEMENTS[tree.Declare](cx, node)
+    cx.declaring = local if local.type.size < 0 else None
+    with cx.doubting(node) as doubt:
+        STATEMENTS[tree.Declare](cx, node)
     cx.declaring = None
     if items is not None and is_scalar:
-        _Lvalue(cx, variable).check_write()
+        _Lvalue(cx, variable).wrote(doubt())
 
 
 @checks(tree.Place)
@@ -261,5 +246,5 @@ def _block(cx: CheckedLowering, block: tree.Block) -> None:
     STATEMENTS[tree.Block](cx, block)
     if block is not cx.source.body and block not in cx.blocks_with_labels:
         for local in block.locals:
-            if local.name and local in cx.in_memory:
+            if local.name and local in cx.variables.in_memory:
                 cx.run_time("out_of_scope", cx.frame.slots[local], local.type.size)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from .. import tree
 from ..ctype import INTEGER, CType
 from ..ir import ops
@@ -9,8 +11,10 @@ from ..ir.model import Value
 from ..ir.ops import CONST, I32, I64
 from ..lower import scalars
 from ..lower.context import VALUES
-from .context import CheckedLowering, checks
 from .sites import spell
+
+if TYPE_CHECKING:
+    from .context import CheckedLowering
 
 _OPS = {"+": ops.ADD, "-": ops.SUB, "*": ops.MUL}
 
@@ -73,8 +77,7 @@ def _loses_bits(cx: CheckedLowering, value: Value, count: Value) -> Value:
     return cx.binary(ops.AND, is_positive, cx.compare(ops.NE, restored, value))
 
 
-@checks(tree.Negate)
-def _negate(cx: CheckedLowering, node: tree.Negate) -> Value:
+def negate(cx: CheckedLowering, node: tree.Negate) -> Value:
     type = node.type
     if not _is_checked(type) or not type.signed or cx.wraps:
         return VALUES[tree.Negate](cx, node)

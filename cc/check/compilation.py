@@ -23,6 +23,9 @@ class CheckedCompilation(Compilation):
         options = copy(self.options)
         options.optimize = options.optimize or int(not options.debug)
         options.inline = options.builtins = options.strict_aliasing = False
+        for symbol in tree.globals if self.options.optimize else ():
+            if symbol.inline_only and symbol.function:  # there may be no other definition to call
+                symbol.inline_only, symbol.external, symbol.defined = False, False, True
         return Unit(tree, options, self.reporter)
 
     def lower(self, source: FunctionTree) -> Function:

@@ -15,11 +15,14 @@ from ..lower.context import STATEMENTS, VALUES, Lowering
 from ..lower.places import local_address
 from ..lower.plan import calls_setjmp
 from ..lower.unit import Unit
-from . import library
+from . import arithmetic, library
 from .sites import Sites
 from .variables import Variables
 
-RULES: dict[type, Callable[[CheckedLowering, Any], Any]] = {}  # these take the place of the plain ones
+# These take the place of the plain rules.
+RULES: dict[type, Callable[[CheckedLowering, Any], Any]] = {tree.Negate: arithmetic.negate}
+
+UNSET = 1  # a variable's flag before its first value
 
 _Rule = TypeVar("_Rule", bound=Callable[..., Any])
 _WORD = BYTES[8]
@@ -39,9 +42,9 @@ class CheckedLowering(Lowering):
         super().__init__(unit, source, function)
         self.source = source
         self.sites = Sites(unit.reporter.sources, self.number)
-        self.in_memory: set[tree.Local] = set()
-        self.flags: dict[tree.Local, Value] = {}
-        self.byte_carriers: set[tree.Local] = set()  # flagged variables that a byte of memory was copied into
+        self.variables = Variables(source)
+        self.flags: dict[tree.Local, Value] = {}  # their slots
+        self.doubt: Value | None = None  # the slot for that of the statement at hand (see `accesses`)
         self.declaring: tree.Local | None = None
         self.subscripts: set[tree.Expr] = set()  # the PointerAdds on the way to an element that is really accessed
         self.blocks_with_labels: set[tree.Block] = set()
@@ -101,8 +104,25 @@ class CheckedLowering(Lowering):
         if self.live and not (condition.op is ops.CONST and condition.imm == 0):
             with self.seldom(condition):
                 self.reach(site())
+                if self.doubt is not None:  # an overflow may be only the symptom
+                    self.run_time("trust", self.load(_WORD, self.doubt))
                 self.run_time(name, *arguments)
                 self.end(ops.TRAP, [], [])
+
+    @contextmanager
+    def doubting(self, node: tree.Node) -> Iterator[Callable[[], Value | None]]:
+        """Gather the doubt of an assignment, if it is one that passes its doubt on. Gives a way to read it after."""
+        outer = self.doubt
+        slot = self.doubt = self.allocate(8, 8) if node in self.variables.passing and not self.frame.depth else None
+        if slot:
+            self.store(_WORD, slot, 0, self.const(I64, 0))
+        yield lambda: slot and self.load(_WORD, slot)
+        self.doubt = outer
+
+    def add_doubt(self, site: Value) -> None:
+        assert self.doubt is not None
+        earlier = self.load(_WORD, self.doubt)
+        self.store(_WORD, self.doubt, 0, self.emit(ops.SELECT, I64, [earlier, earlier, site]))
 
     def widened(self, value: Value, signed: bool = True) -> Value:
         return self.emit(ops.SEXT if signed else ops.ZEXT, I64, [value]) if value.type is I32 else value
@@ -117,13 +137,12 @@ class CheckedLowering(Lowering):
     # Entering and leaving.
 
     def _begin(self) -> None:
-        source, record = self.source, self._record
+        source, record, variables = self.source, self._record, self.variables
         caller = self.load(_WORD, self._innermost_record())
         self._store(record, _CALLER, caller)
         self._store(record, _LOCALS_END, self.load(_WORD, caller, _LOCALS_END))
         self.reach(self.site(source.body.pos))
         self._store(self._innermost_record(), 0, record)
-        variables = Variables(source)
         self._has_locals = bool(variables.in_memory) or source.needs_own_frame
         if self._has_locals:
             self.run_time("enter")
@@ -134,20 +153,13 @@ class CheckedLowering(Lowering):
                 self.run_time("initialized", address, type.size)
                 self.emit(ops.COPY, VOID, [address, local_address(self, local)], type.size)
             self.frame.slots[local] = address
-        self.in_memory.update(variables.in_memory)
         for local in variables.flagged:
-            self.flags[local] = self.allocate(4, 4)
-            self.set_flag(local, self.const(I32, 1))
+            self.flags[local] = self.allocate(8, 8)
+            self.store(_WORD, self.flags[local], 0, self.const(I64, UNSET))
 
     def _new_local(self, local: tree.Local | None, size: Value, align: int) -> Value:
         site = self.site(local.pos, local.name, str(local.type)) if local else self.site(self.pos, "", "alloca")
         return self.run_time("new_local", site, size, max(align, 16), result=I64)
-
-    def set_flag(self, local: tree.Local, value: Value) -> None:
-        self.store(BYTES[4], self.flags[local], 0, value)
-
-    def flag(self, local: tree.Local) -> Value:
-        return self.load(BYTES[4], self.flags[local])
 
     def end(self, op: Op, args: list[Value], successors: list[Block], imm: int = 0, aux: object = None) -> None:
         if op is ops.RETURN and self.live:
@@ -181,6 +193,4 @@ class CheckedLowering(Lowering):
         return value
 
     def before_arithmetic(self, node: tree.Binary, left: Value, right: Value) -> None:
-        from .arithmetic import check_operands
-
-        check_operands(self, node, left, right)
+        arithmetic.check_operands(self, node, left, right)

@@ -99,9 +99,20 @@ def _spell(node: tree.Expr, depth: int) -> str:
             return f"{_spell(node.pointer, depth)} {'+' if node.scale > 0 else '-'} {_operand(node.index, depth)}"
         case tree.Binary() if node.operator != "exact/":
             return f"{_operand(node.left, depth)} {node.operator} {_operand(node.right, depth)}"
+        case tree.Update(result=result, operand=tree.IntConst(value=1)) if sign := _direction(result):
+            target = _operand(node.target, depth)
+            return target + 2 * sign if node.postfix else 2 * sign + target
         case tree.Call(callee=tree.AddressOf() as callee):
             return f"{_spell(callee.operand, depth)}({'...' if node.arguments else ''})"
     return "..."
+
+
+def _direction(step: tree.Expr) -> str:
+    while type(step) is tree.Cast:
+        step = step.operand
+    if type(step) is tree.PointerAdd:
+        return "+" if step.scale > 0 else "-"
+    return step.operator if type(step) is tree.Binary and step.operator in "+-" else ""
 
 
 def _operand(node: tree.Expr, depth: int) -> str:

@@ -13,7 +13,7 @@ from tcc_py.elf.file import corrupt
 
 from ..machine import loader
 from ..machine import registers as r
-from ..machine.memory import BadAddress, Memory
+from ..machine.memory import END_OF_ADDRESSES, BadAddress, Memory, page_up
 from . import host, signals
 from .abi import Errno
 from .descriptors import Descriptors, OpenFile
@@ -27,6 +27,7 @@ RLIMIT_STACK = 3
 _HARMLESS_VARIABLES = "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES"
 _CPU_FEATURES = 0x078B_FBFD  # edx of cpuid 1
 _LARGEST_STACK = 4 << 30
+_STACK_GUARD = 1 << 20
 
 
 def default_environment(confined: bool) -> dict[str, str]:
@@ -103,6 +104,14 @@ def _stack_size(kernel: Kernel, wanted: int) -> int:
     """Stacks are not metered, so under a limit on memory a program cannot give itself a larger one."""
     settings = kernel.settings
     return max(min(wanted, _LARGEST_STACK if settings.max_memory is None else settings.stack_size), 4096)
+
+
+def enlarge_stack(kernel: Kernel, memory: Memory, wanted: int) -> None:
+    """As on Linux, a raised limit lets the stack grow at once, as far as the gap that was left below it."""
+    stack = memory.region_at(END_OF_ADDRESSES - 1)
+    start = max(END_OF_ADDRESSES - page_up(_stack_size(kernel, wanted)), memory.mapping_ceiling + _STACK_GUARD)
+    if stack and start < stack.start and not memory.regions_in(start, stack.start):
+        memory.map(stack.moved(start, stack.start, 0))
 
 
 def _load_images(kernel: Kernel, memory: Memory, program: Executable) -> tuple[loader.Image, loader.Image]:

@@ -6,6 +6,7 @@ import os
 from struct import Struct
 
 from ...machine.paging import WRITE
+from .. import programs
 from ..abi import SECOND, Errno
 from .basic import usable_size
 from .clocks import MONOTONIC, now
@@ -109,7 +110,7 @@ sys_getegid = sys_getgid
 
 
 def sys_prlimit64(thread: Thread, pid: Int, resource: Int, new: Address, old: Address) -> int:
-    """All limits are remembered. Those that act are the one on descriptors and, at the next `execve`, the stack's."""
+    """All limits are remembered. Those that act are the one on descriptors and the stack's."""
     process, settings = thread.process, thread.kernel.settings
     if pid not in (0, process.pid) or resource not in range(_RLIMIT_COUNT):
         raise Errno("EINVAL" if pid in (0, process.pid) else "EPERM")
@@ -124,6 +125,8 @@ def sys_prlimit64(thread: Thread, pid: Int, resource: Int, new: Address, old: Ad
         process.limits[resource] = soft, hard
         if resource == _RLIMIT_NOFILE:
             process.files.limit = soft
+        elif resource == programs.RLIMIT_STACK:
+            programs.enlarge_stack(thread.kernel, thread.memory, soft)
     if old:
         thread.memory.write(old, _LIMIT.pack(*before))
     return 0

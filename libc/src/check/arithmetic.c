@@ -23,8 +23,8 @@ void __check_overflowed(long left, long right, long operator, long bits)
 {
     const struct site *site = __check_frame->site;
     long largest = -1UL >> (65 - bits);
-    __check_report("signed-overflow", site, "%ld %s %ld does not fit in '%s'", left, spelled(operator), right,
-                   TEXT(site, detail));
+    const char *sum = left ? __check_text("%ld %s %ld", left, spelled(operator), right) : __check_text("-(%ld)", right);
+    __check_report("signed-overflow", site, "%s does not fit in '%s'", sum, TEXT(site, detail));
     __check_note("'%s' holds %ld to %ld", TEXT(site, detail), -largest - 1, largest);
     __check_note_callers(NULL);
     __check_stop(bits < 64 ? "convert an operand to 'long' first, or use 'unsigned' if it is meant to wrap around"

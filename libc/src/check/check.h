@@ -19,10 +19,13 @@
 #define REGIONS_END 0x100000000000UL
 #define REGION_SIZE (1UL << 30)
 
+#define EACH_BYTE 0x0101010101010101UL
+
 /* What a shadow byte can be. */
 enum {
     USABLE = 0,
     UNINITIALIZED = 1,
+    DERIVED = 2,      /* computed from what was uninitialized */
     FORBIDDEN = 0x80, /* set in all that follow */
     NULL_PAGE,
     HEAP_HEAD,
@@ -107,7 +110,7 @@ struct object {
 };
 
 /* start.c */
-extern size_t __check_stack_limit;
+extern size_t __check_stack_limit, __check_memory_limit;
 void *__check_reserve(size_t size); /* zeros that are never freed; the caller holds __heap_lock */
 
 /* shadow.c */
@@ -116,8 +119,13 @@ void __check_mark(const void *start, size_t size, int state);
 void __check_uninitialized(void *start, size_t size);
 void __check_allowed(const void *start, size_t size, enum access);
 void __check_has_value(const void *start, size_t size, enum access);
+bool __check_is_set(const void *start, size_t size);
 void __check_write(void *start, size_t size);
 void __check_copy_shadow(void *target, const void *source, size_t size);
+
+/* doubts.c */
+void __check_trust(const struct site *doubt);
+const struct site *__check_doubt_about(const void *start, size_t size);
 
 /* heap.c and locals.c */
 extern struct block __check_live_blocks; /* the head of a ring */
@@ -134,6 +142,7 @@ size_t __check_string(const char *text, size_t limit);
 /* mistakes.c */
 _Noreturn void __check_bad_access(const char *start, size_t size, const char *culprit, enum access);
 _Noreturn void __check_no_value(const char *start, const char *culprit, enum access);
+_Noreturn void __check_doubt_was_right(const struct site *read, const char *address);
 _Noreturn void __check_bad_free(const char *pointer, const char *function);
 _Noreturn void __check_stack_overflow(const struct site *declared, size_t size);
 _Noreturn void __check_fault(const char *address, bool is_known, bool is_write, bool is_call);

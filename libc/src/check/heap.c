@@ -148,7 +148,7 @@ void free(void *start)
     } else {
         block->freed = current_trace();
         __check_mark(start, block->size, FREED);
-        shorten_queue(QUEUE_BYTES);
+        shorten_queue(smaller(QUEUE_BYTES, __check_memory_limit / 16));
         add_to(&freed_blocks, block);
         queued_bytes += size_of(block->chunk);
     }

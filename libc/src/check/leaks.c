@@ -109,6 +109,16 @@ static void search_mappings(void)
     }
 }
 
+/* The library's own blocks, which a program has no way to free. */
+static bool is_kept_by_library(const struct site *site)
+{
+    static const char *const keepers[] = {"setenv", "putenv", "atexit", "on_exit", "at_quick_exit", "__cxa_atexit"};
+    for (size_t index = 0; site && index < COUNT_OF(keepers); index++)
+        if (strcmp(TEXT(site, subject), keepers[index]) == 0)
+            return true;
+    return !site;
+}
+
 static void report(struct trace *trace)
 {
     const char *bytes = __check_bytes(trace->leaked_bytes);
@@ -145,7 +155,8 @@ bool __check_report_leaks(void)
     }
     int reports = 0;
     for (const struct block *block = __check_live_blocks.next; block != &__check_live_blocks; block = block->next)
-        if (block->allocated->leaked_blocks && block->allocated->sites[0] && reports++ < MOST_REPORTS)
+        if (block->allocated->leaked_blocks && !is_kept_by_library(block->allocated->sites[0]) &&
+            reports++ < MOST_REPORTS)
             report(block->allocated);
     return reports > 0;
 }

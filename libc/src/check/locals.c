@@ -57,11 +57,23 @@ void __check_enter(void)
     frame->locals_start = frame->locals_end = skips ? next : end;
 }
 
+/* Like memset, but it may run on to a whole number of grains. Most variables are small, and this is done for each. */
+static inline void fill(void *start, int byte, size_t size)
+{
+    if (size > 8 * GRAIN) {
+        memset(start, byte, size);
+        return;
+    }
+    for (unsigned long *word = start; (char *)word < (char *)start + size; word += 2)
+        word[0] = word[1] = byte * EACH_BYTE;
+}
+
 void *__check_new_local(const struct site *declared, size_t size, size_t alignment)
 {
     struct frame *frame = __check_frame;
     char *start = frame->locals_end, *variable = (char *)round_up((size_t)start + 2 * GRAIN, alignment);
-    char *end = variable + round_up(size + smaller(SMALLEST_GAP + size / 4, LARGEST_GAP), GRAIN);
+    size_t gap = smaller(SMALLEST_GAP + size / 4, LARGEST_GAP) & -(size_t)GRAIN;
+    char *end = variable + round_up(size, GRAIN) + gap;
     struct region *region = region_of(start);
     size_t room = smaller(ALLOWANCE * __check_stack_limit + MOST_SKIPPED, REGION_SIZE - 1);
     if (size > __check_stack_limit || (size_t)(end - (char *)region) > room)
@@ -70,9 +82,12 @@ void *__check_new_local(const struct site *declared, size_t size, size_t alignme
     if (end > region->highest)
         region->highest = end;
     ((struct local *)variable)[-1] = (struct local){declared, size};
-    memset(shadow_of(start), LOCAL_GAP, end - start);
-    memset(shadow_of(variable - GRAIN), LOCAL_HEAD, GRAIN);
-    __check_uninitialized(variable, size);
+    fill(shadow_of(start), LOCAL_GAP, variable - GRAIN - start);
+    fill(shadow_of(variable - GRAIN), LOCAL_HEAD, GRAIN);
+    fill(variable, FILLER, size);
+    fill(shadow_of(variable), UNINITIALIZED, size);
+    fill(shadow_of(end - gap), LOCAL_GAP, gap);
+    fill(shadow_of(variable + size), LOCAL_GAP, GRAIN);
     return variable;
 }
 
@@ -81,7 +96,7 @@ static void end_locals(struct frame *frame, char *start, int state)
     for (char *next = start; next < frame->locals_end; next += GRAIN) {
         if (*shadow_of(next) == LOCAL_HEAD) {
             size_t size = smaller(((struct local *)next)->size, frame->locals_end - next - GRAIN);
-            memset(shadow_of(next + GRAIN), state, size);
+            fill(shadow_of(next + GRAIN), state, size);
             next += round_up(size, GRAIN) + SMALLEST_GAP;
         }
     }

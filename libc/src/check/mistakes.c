@@ -201,23 +201,11 @@ void __check_bad_index(long index, long length, const char *array)
     __check_stop("keep the index from 0 to %ld%s", length - 1, index == length ? ": a loop needs '<', not '<='" : "");
 }
 
-void __check_no_value(const char *start, const char *culprit, enum access access)
+static _Noreturn void advise_a_value(const char *address, enum access access)
 {
-    const struct site *site = __check_frame->site;
-    const char *subject = TEXT(site, subject);
-    struct object object = find_object(culprit);
-    if (access == READING_STRING)
-        __check_report("uninitialized-value", site, "%s whose byte %td was never given a value", action(0, access),
-                       culprit - start);
-    else if (is_a_call(site))
-        __check_report("uninitialized-value", site, "%s reads memory that was never given a value", subject);
-    else
-        __check_report("uninitialized-value", site, "%s is used before it is given a value",
-                       *subject ? __check_text("'%s'", subject) : "this");
-    if (holds(&object, culprit) && culprit != object.start)
-        __check_note("it is at offset %td of %s", culprit - object.start, name_of(&object));
+    struct object object = find_object(address);
     __check_note_callers(NULL);
-    if (holds(&object, culprit))
+    if (holds(&object, address))
         note_origin(&object);
     if (access == READING_STRING)
         __check_stop("end the string with '\\0'; an empty one needs that too");
@@ -225,15 +213,40 @@ void __check_no_value(const char *start, const char *culprit, enum access access
                                          : "give it a value first, on every path that leads here");
 }
 
-void __check_unset_variable(const struct site *declared, long may_be_a_copy)
+static void report_unset(const struct site *site, const char *name)
 {
-    const char *name = TEXT(declared, subject);
-    __check_report("uninitialized-value", __check_frame->site,
-                   may_be_a_copy ? "'%s' is used, but holds a byte that was never given a value"
-                                 : "'%s' is used before it is given a value",
-                   name);
+    __check_report("uninitialized-value", site, "%s is used before it is given a value",
+                   *name ? __check_text("'%s'", name) : "this");
+}
+
+void __check_no_value(const char *start, const char *culprit, enum access access)
+{
+    const struct site *site = __check_frame->site;
+    if (access == READING_STRING)
+        __check_report("uninitialized-value", site, "%s whose byte %td was never given a value", action(0, access),
+                       culprit - start);
+    else if (is_a_call(site))
+        __check_report("uninitialized-value", site, "%s reads memory that was never given a value", TEXT(site, subject));
+    else
+        report_unset(site, TEXT(site, subject));
+    struct object object = find_object(culprit);
+    if (holds(&object, culprit) && culprit != object.start && access != READING_STRING)
+        __check_note("it is at offset %td of %s", culprit - object.start, name_of(&object));
+    advise_a_value(culprit, access);
+}
+
+void __check_doubt_was_right(const struct site *read, const char *address)
+{
+    report_unset(read, TEXT(read, subject));
+    __check_note_at(__check_frame->site, "what was computed from it is used here");
+    advise_a_value(address, READING);
+}
+
+void __check_unset_variable(const struct site *declared)
+{
+    report_unset(__check_frame->site, TEXT(declared, subject));
     __check_note_callers(NULL);
-    __check_note_at(declared, "'%s' is declared here", name);
+    __check_note_at(declared, "'%s' is declared here", TEXT(declared, subject));
     __check_stop("give it a value first, on every path that leads here");
 }
 

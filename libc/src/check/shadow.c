@@ -2,8 +2,6 @@
 #include "check/check.h"
 #include <sys/mman.h>
 
-#define EACH_BYTE 0x0101010101010101UL
-
 enum { WORTH_RETURNING = 1 << 20 };
 /* Unchecked code may happen to write the filler: a run this long among its other bytes, or this many at either end. */
 enum { LONGEST_CHANCE_RUN = 16, CHANCE_MARGIN = 2 };
@@ -78,19 +76,32 @@ static void notice_writes(const unsigned char *byte)
     __check_mark(first, last + 1 - first, USABLE);
 }
 
+/* How many bytes come before the first that has no value, or is forbidden. */
+static size_t span_with_value(const void *start, size_t size)
+{
+    const unsigned char *next = start, *end = next + size;
+    while ((next += span_without(next, end - next, 0xff)) < end) {
+        if (*shadow_of(next) == UNINITIALIZED)
+            notice_writes(next);
+        if (*shadow_of(next) != USABLE)
+            break;
+    }
+    return next - (const unsigned char *)start;
+}
+
+bool __check_is_set(const void *start, size_t size)
+{
+    return span_with_value(start, size) == size;
+}
+
 void __check_has_value(const void *start, size_t size, enum access access)
 {
-    const char *next = start, *end = next + size;
-    while ((next += span_without(next, end - next, 0xff)) < end) {
-        if (*shadow_of(next) != UNINITIALIZED)
-            __check_bad_access(start, size, next, access);
-        notice_writes((const unsigned char *)next);
-        if (*shadow_of(next) == UNINITIALIZED) {
-            if (access != READING_STRING)
-                __check_allowed(start, size, access);
-            __check_no_value(start, next, access);
-        }
-    }
+    size_t good = span_with_value(start, size);
+    if (good == size)
+        return;
+    __check_allowed(start, access == READING_STRING ? good + 1 : size, access);
+    __check_trust(__check_doubt_about(start, size));
+    __check_no_value(start, (const char *)start + good, access);
 }
 
 void __check_copy_shadow(void *target, const void *source, size_t size)
@@ -129,13 +140,6 @@ void __check_write(void *start, size_t size)
     }
 }
 
-int __check_lacks_value(const unsigned char *byte)
-{
-    __check_allowed(byte, 1, READING);
-    notice_writes(byte);
-    return *shadow_of(byte) != USABLE;
-}
-
 void __check_assign(void *target, const void *source, size_t size, const struct site *source_site)
 {
     if (span_without(source, size, 0xff) == size) {
@@ -148,6 +152,6 @@ void __check_assign(void *target, const void *source, size_t size, const struct 
     __check_frame->site = target_site;
     __check_allowed(target, size, WRITING);
     if (size == 1) /* a single byte takes no signs of writing along */
-        notice_writes(source);
+        __check_is_set(source, 1);
     memmove(shadow_of(target), shadow_of(source), size);
 }

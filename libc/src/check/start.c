@@ -10,7 +10,7 @@ enum { SIGNAL_STACK = 128 << 10, STACK_ALLOWANCE = 4, LARGEST_RAISED_STACK = 16 
 
 static struct frame no_call;
 _Thread_local struct frame *__check_frame = &no_call;
-size_t __check_stack_limit;
+size_t __check_stack_limit, __check_memory_limit;
 
 void *__check_reserve(size_t size)
 {
@@ -69,6 +69,9 @@ void __check_start(void)
         __check_mark(global->start + global->size, GLOBAL_GAP, AROUND_GLOBAL);
     }
     enlarge_stack();
+    struct rlimit memory = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &memory);
+    __check_memory_limit = memory.rlim_cur;
     sigaltstack(&(stack_t){.ss_sp = __check_reserve(SIGNAL_STACK), .ss_size = SIGNAL_STACK}, NULL);
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
     sigaction(SIGSEGV, &action, NULL);
