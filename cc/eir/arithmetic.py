@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from .emitter import Emitter, Limb
 from .operations import LIMB_BITS
-from .program import LARGEST, WORDS
+from .program import LARGEST, WORDS, Operand
 
 Number = Sequence[Limb]
 Widths = Sequence[int]
@@ -27,39 +27,41 @@ def constant(number: int, widths: Widths) -> list[Limb]:
 
 
 def add(e: Emitter, left: Number, right: Number, widths: Widths) -> list[Limb]:
-    """A sum has wrapped around if it is less than what was added. Between limbs, that carry is in A."""
+    """A sum has wrapped around if it is less than what was added. Between limbs, that carry is in C."""
     result: list[Limb] = []
     carrying = False
     for index, width in enumerate(widths):
-        terms = sorted((t for t in (left[index], right[index]) if t != 0), key=lambda term: term != e.holds.get("A"))
-        if not carrying and len(terms) < 2:
-            result.append(terms[0] if terms else 0)
+        terms = sorted((t for t in (left[index], right[index]) if t != 0), key=lambda term: isinstance(term, int))
+        more = index + 1 < len(widths)
+        if len(terms) + carrying < 2:
+            result.append(e.put("C") if carrying else terms[0] if terms else 0)
+            carrying = False
             continue
-        if not carrying:
-            e.get("A", terms.pop(0))
-        result.append(_accumulate(e, terms, width, index + 1 < len(widths)))
-        carrying = bool(terms)
+        total, operand = ("C", e.operand(terms[0])) if carrying else e.pair(terms[0], terms[1], "C")
+        e.op("add", total, operand)
+        third = carrying and len(terms) == 2
+        if third:
+            if more:
+                _is_less(e, "D", total, operand)
+            e.op("add", total, operand := e.operand(terms[1]))
+        if width < LIMB_BITS:
+            with e.only_if("ge", total, 1 << width):
+                e.op("sub", total, 1 << width)
+        result.append(e.put(total))
+        if more and operand == "C":
+            e.op("gt", "C", total)
+        elif more:
+            _is_less(e, "C", total, operand)
+            if third:
+                e.op("add", "C", "D")
+        carrying = True
     return result
 
 
-def _accumulate(e: Emitter, terms: list[Limb], width: int, carry_wanted: bool) -> Limb:
-    """Add up to two terms to A."""
-    operand: str | int = 0
-    for position, term in enumerate(terms):
-        if position and carry_wanted:
-            e.op("mov", "C", "A")
-            e.op("lt", "C", operand)
-        operand = e.operand(term)
-        e.op("add", "A", operand)
-    if width < LIMB_BITS and terms:
-        with e.only_if("ge", "A", 1 << width):
-            e.op("sub", "A", 1 << width)
-    total = e.put("A")
-    if carry_wanted and terms:
-        e.op("lt", "A", operand)
-        if len(terms) == 2:
-            e.op("add", "A", "C")
-    return total
+def _is_less(e: Emitter, answer: str, register: str, operand: Operand) -> None:
+    if answer != register:
+        e.op("mov", answer, register)
+    e.op("lt", answer, operand)
 
 
 def subtract(e: Emitter, left: Number, right: Number, widths: Widths) -> list[Limb]:
@@ -67,26 +69,24 @@ def subtract(e: Emitter, left: Number, right: Number, widths: Widths) -> list[Li
     result: list[Limb] = []
     borrowing = False
     for index, width in enumerate(widths):
-        terms = [e.operand(right[index])] * (right[index] != 0) + ["C"] * borrowing
-        if not terms:
+        if right[index] == 0 and not borrowing:
             result.append(left[index])
             continue
+        rest, operand = e.pair(left[index], right[index])
+        terms = [term for term in (operand, "C" if borrowing else 0) if term != 0]
         more = index + 1 < len(widths)
-        borrows = ["D", "BP"] if borrowing else ["C"]
-        e.get("A", left[index])
-        for term, borrow in zip(terms, borrows, strict=False):
+        for term, borrow in zip(terms, ["D", "BP"] if borrowing else ["C"], strict=False):
             if more:
-                e.op("mov", borrow, "A")
-                e.op("lt", borrow, term)
-            e.op("sub", "A", term)
+                _is_less(e, borrow, rest, term)
+            e.op("sub", rest, term)
         if more and borrowing:
             e.op("mov", "C", "D")
             if len(terms) == 2:
                 e.op("add", "C", "BP")
         if width < LIMB_BITS:
-            with e.only_if("ge", "A", 1 << width):
-                e.op("add", "A", 1 << width)
-        result.append(e.put("A"))
+            with e.only_if("ge", rest, 1 << width):
+                e.op("add", rest, 1 << width)
+        result.append(e.put(rest))
         borrowing = True
     return result
 
@@ -96,24 +96,23 @@ def branch(e: Emitter, relation: str, left: Number, right: Number, sign: int, ye
     for index in reversed(range(len(left))):
         if index and left[index] == right[index]:
             continue
-        e.get("A", left[index])
-        operand = e.operand(right[index])
+        register, operand = e.pair(left[index], right[index])
         is_signed = sign and index == len(left) - 1
         if not index:
-            e.op(f"j{relation}", yes, "A", operand)
+            e.op(f"j{relation}", yes, register, operand)
         elif relation in ("eq", "ne"):
-            e.op("jne", no if relation == "eq" else yes, "A", operand)
+            e.op("jne", no if relation == "eq" else yes, register, operand)
         elif operand == 0 and not is_signed:
-            e.op("jne", yes if relation[0] == "g" else no, "A", 0)
+            e.op("jne", yes if relation[0] == "g" else no, register, 0)
         else:
-            with e.aside("ne", "A", operand):
+            with e.aside("ne", register, operand):
                 if is_signed:  # the negative numbers become the smallest
-                    e.op("sub", "A", sign)
+                    e.op("sub", register, sign)
                     if isinstance(operand, int):
                         operand = (operand - sign) % WORDS
                     else:
                         e.op("sub", operand, sign)
-                e.op(f"j{relation}", yes, "A", operand)
+                e.op(f"j{relation}", yes, register, operand)
                 e.op("jmp", no)
     e.op("jmp", no)
 
@@ -192,8 +191,8 @@ def bitwise_and(e: Emitter, left: Limb, right: Limb, width: int) -> Limb:
             return field(e, [left], [width], 0, right.bit_length())
         if others & (others + 1) == 0:
             return subtract(e, [left], [bitwise_and(e, left, others, width)], [LIMB_BITS])[0]
-    e.get("A", left)
-    e.get("B", right)
+    e.get("B", left)
+    e.get("A", right)
     e.call(e.routine("and"))
     return e.put("C")
 
@@ -203,24 +202,24 @@ def bitwise_or(e: Emitter, left: Limb, right: Limb, width: int, *, exclusive: bo
     if left == 0 or right == 0:
         return right if left == 0 else left
     common = bitwise_and(e, left, right, width)
-    e.get("A", left)
-    e.op("add", "A", e.operand(right))
+    e.get("B", left)
+    e.op("add", "B", e.operand(right))
     for _ in range(1 + exclusive):
-        e.op("sub", "A", e.operand(common, "C"))
-    return e.put("A")
+        e.op("sub", "B", e.operand(common, "C"))
+    return e.put("B")
 
 
 def multiply_low(e: Emitter, left: Limb, right: Limb) -> Limb:
     if isinstance(left, int):
         left, right = right, left
-    e.get("A", left)
+    e.get("B", left)
     if isinstance(right, int) and 0 < right <= LARGEST >> 12:
-        e.op("mov", "B", "A")
+        e.get("A", left)
         for digit in f"{right:b}"[1:]:
             e.op("add", "A", "A")
             if digit == "1":
                 e.op("add", "A", "B")
     else:
-        e.get("B", right)
+        e.get("A", right)
         e.call(e.routine("multiply_low"))
     return e.put("A")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
+from .coalescing import LABEL, Line, coalesce
 from .memory import Layout
 from .program import REGISTERS, WORDS, Operand
 
 OPPOSITE = {"eq": "ne", "ne": "eq", "lt": "ge", "ge": "lt", "gt": "le", "le": "gt"}
-
-_LABEL = ":"
 
 
 class Cell(NamedTuple):
@@ -22,16 +22,15 @@ class Cell(NamedTuple):
 
 
 Limb = Cell | int
-_Line = tuple[Operand, ...]
 
 
 class Emitter:
     def __init__(self, layout: Layout, prefix: str, routines: dict[str, None]) -> None:
         self.layout = layout
         self.routines = routines  # those of `runtime` that are used
-        self.lines: list[_Line] = []
+        self.lines: list[Line] = []
         self.holds: dict[str, Cell] = {}
-        self._rare: list[_Line] = []
+        self._rare: list[Line] = []
         self._prefix = prefix
         self._labels = 0
         self._own_cells: set[Operand] = set()
@@ -46,19 +45,43 @@ class Emitter:
             self.op("add" if number > 0 else "sub", register, abs(number) % WORDS)
 
     def get(self, register: str, limb: Limb) -> None:
+        """This may change A, as every load goes there: ELVM's translator to Brainfuck takes no other."""
         if isinstance(limb, int):
             self.op("mov", register, limb)
-        elif self.holds.get(register) != limb:
-            self.op("load", register, limb.address)
-            self.add(register, limb.offset)
+            return
+        if self.holds.get(register) != limb:
+            source = self._holder(limb)
+            if source is None:
+                self.op("load", "A", limb.address)
+                self.add("A", limb.offset)
+                self.holds[source := "A"] = limb
+            if source != register:
+                self.op("mov", register, source)
             self.holds[register] = limb
 
-    def operand(self, limb: Limb, register: str = "B") -> Operand:
+    def _holder(self, limb: Limb) -> str | None:
+        return next((name for name, held in self.holds.items() if held == limb), None)
+
+    def operand(self, limb: Limb, register: str = "A") -> Operand:
         """A number as it is; anything else in the register."""
         if isinstance(limb, int):
             return limb
         self.get(register, limb)
         return register
+
+    def pair(self, left: Limb, right: Limb, spare: str = "B") -> tuple[str, Operand]:
+        """A register for `left` and an operand for `right`, out of A and `spare`."""
+        if isinstance(right, int):
+            register = spare if self.holds.get(spare) == left else "A"
+            self.get(register, left)
+            return register, right
+        if self.holds.get(spare) == right or (self._holder(right) and isinstance(left, Cell) and left != right):
+            self.get(spare, right)
+            self.get("A", left)
+            return "A", spare
+        self.get(spare, left)
+        self.get("A", right)
+        return spare, "A"
 
     def new_cell(self) -> Cell:
         cell = Cell(self.layout.take_cells(1))
@@ -73,7 +96,7 @@ class Emitter:
         return cell
 
     def move(self, cell: Cell, limb: Limb) -> None:
-        register = next((name for name, held in self.holds.items() if held == limb), "A")
+        register = self._holder(limb) or "A"
         self.get(register, limb)
         self.put(register, cell)
 
@@ -82,7 +105,7 @@ class Emitter:
         return f"{self._prefix}{self._labels}"
 
     def label(self, name: str) -> None:
-        self.lines.append((_LABEL, name))
+        self.lines.append((LABEL, name))
         self.holds = {}
 
     def routine(self, name: str) -> str:
@@ -116,25 +139,56 @@ class Emitter:
         yield
         self.lines, self.holds = lines, holds
 
-    def finish(self) -> list[str]:
-        lines = self._without_unread_cells(_tidy_jumps(self.lines + self._rare, self._prefix))
+    def finish(self, copies: list[tuple[int, int]]) -> list[str]:
+        """`copies` are pairs of cells that should be one if they can."""
+        lines = self._without_unread_cells(self.lines + self._rare)
+        lines = _without_idle_copies(coalesce(lines, copies, self._prefix), self._prefix)
+        lines = _tidy_jumps(_thread_jumps(lines), self._prefix)
         return [
-            f"{operands[0]}:" if name == _LABEL else f"\t{name} {', '.join(map(str, operands))}".rstrip()
+            f"{operands[0]}:" if name == LABEL else f"\t{name} {', '.join(map(str, operands))}".rstrip()
             for name, *operands in lines
         ]
 
-    def _without_unread_cells(self, lines: list[_Line]) -> list[_Line]:
+    def _without_unread_cells(self, lines: list[Line]) -> list[Line]:
         unread = self._own_cells - {line[2] for line in lines if line[0] == "load"}
         return [line for line in lines if line[0] != "store" or line[2] not in unread]
 
 
-def _tidy_jumps(lines: list[_Line], prefix: str) -> list[_Line]:
+def _without_idle_copies(lines: list[Line], prefix: str) -> list[Line]:
+    """Drop a store of what was just loaded from there, and a load that nothing reads.
+
+    No code expects anything in A after an unconditional jump within the function.
+    """
+    kept: list[Line] = [lines[0]]
+    for line in lines[1:]:
+        last = kept[-1]
+        if last[0] == "load" and isinstance(last[2], int):
+            if line == ("store", *last[1:]):
+                continue
+            overwrites = line[0] in ("load", "mov") and line[1] == "A" and line[2] != "A"
+            if overwrites or (line[0] == "jmp" and str(line[1]).startswith(prefix)):
+                kept.pop()
+        kept.append(line)
+    return kept
+
+
+def _thread_jumps(lines: list[Line]) -> list[Line]:
+    """A jump to a jump goes straight on."""
+    onward = {
+        label[1]: line[1]
+        for label, line in pairwise(lines)
+        if label[0] == LABEL and line[0] == "jmp" and line[1] not in REGISTERS
+    }
+    return [(line[0], onward.get(line[1], line[1]), *line[2:]) if str(line[0])[0] == "j" else line for line in lines]
+
+
+def _tidy_jumps(lines: list[Line], prefix: str) -> list[Line]:
     """Drop jumps to the next line, jumps over jumps, code that nothing leads to, and labels that nothing names."""
-    named = {operand for line in lines if line[0] != _LABEL for operand in line[1:]}
-    tidy: list[_Line] = []
+    named = {operand for line in lines if line[0] != LABEL for operand in line[1:]}
+    tidy: list[Line] = []
     for line in lines:
         last = tidy[-1] if tidy else ("",)
-        if line[0] != _LABEL:
+        if line[0] != LABEL:
             if last[0] not in ("jmp", "exit"):
                 tidy.append(line)
         elif line[1] in named or not str(line[1]).startswith(prefix):
@@ -146,6 +200,6 @@ def _tidy_jumps(lines: list[_Line], prefix: str) -> list[_Line]:
     return tidy
 
 
-def _opposite_jump(line: _Line, target: Operand) -> str:
+def _opposite_jump(line: Line, target: Operand) -> str:
     name = str(line[0])
     return f"j{OPPOSITE[name[1:]]}" if name[0] == "j" and name != "jmp" and line[1] == target else ""

@@ -40,6 +40,7 @@ class FunctionWriter:
         self.arguments = arguments
         self.labels = {block: emitter.new_label() for block in self.function.blocks}
         self.return_address = emitter.new_cell()
+        self.copies: list[tuple[int, int]] = []  # to the cells of phis
         self.frame: Cell | None = None  # on the C stack
         self.frame_size = 0
         self.control_size = 0
@@ -55,7 +56,9 @@ class FunctionWriter:
                 self.s.limbs[phi] = [self.e.new_cell() for _ in self.s.widths(phi)]
         for block in self.function.blocks:
             self._block(block)
-        return self.e.finish()
+        # Jumps through a label's address, or from longjmp, cannot be seen in the instructions.
+        plain = self.function.optimize and not self.function.labels
+        return self.e.finish(self.copies[::-1] if plain else [])
 
     # The frame.
 
@@ -100,7 +103,8 @@ class FunctionWriter:
         if self.frame is not None:
             e.move(Cell(STACK_TOP), plus(self.frame, self.frame_size))
         if self.control_size:
-            e.op("load", "D", "SP")
+            e.op("load", "A", "SP")
+            e.op("mov", "D", "A")
             e.op("add", "SP", self.control_size)
         else:
             e.get("D", self.return_address)
@@ -146,7 +150,7 @@ class FunctionWriter:
         self._receive(call, 0)
 
     def _find_code(self, pointer: Value) -> None:
-        self.e.op("load", "A", self.e.operand(self.s[pointer][0], "A"))
+        self.e.op("load", "A", self.e.operand(self.s[pointer][0]))
         self.e.op("jeq", self.e.routine("trap"), "A", 0)
 
     def _exchange_with_control_frame(self, cells: list[int], offset: int, *, saving: bool) -> None:
@@ -155,8 +159,8 @@ class FunctionWriter:
             e.op("mov", "B", "SP")
         for index, address in enumerate(cells):
             e.add("B", 1 if index else offset)
-            e.op("load", "C", address if saving else "B")
-            e.op("store", "C", "B" if saving else address)
+            e.op("load", "A", address if saving else "B")
+            e.op("store", "A", "B" if saving else address)
 
     def _context(self, value: Value) -> None:
         """For setjmp, which calls nothing: where it will return to and SP, or the top of the C stack."""
@@ -231,6 +235,7 @@ class FunctionWriter:
             pair for phi in successor.phis for pair in zip(self.s.limbs[phi], self.s[phi.args[index]], strict=False)
         ]
         moves = {cell: limb for cell, limb in pairs if isinstance(cell, Cell) and cell != limb}
+        self.copies += [(cell.address, limb.address) for cell, limb in moves.items() if isinstance(limb, Cell)]
         while moves:
             read = {limb.address for limb in moves.values() if isinstance(limb, Cell)}
             free = [cell for cell in moves if cell.address not in read]

@@ -53,6 +53,8 @@ _ON_WORDS = {
 }
 _PLAIN = {ops.VOLATILE_LOAD: operations.KEPT_LOAD, ops.VOLATILE_STORE: ops.STORE}
 _ADDRESS = BYTES[8]
+_NEXT_ARGUMENT = 8  # where a va_list has its first pointer, the only member used here
+_REMAINDERS = {ops.SDIV: ops.SREM, ops.UDIV: ops.UREM}
 
 
 class Unsupported(Exception):
@@ -150,6 +152,8 @@ class _Legalizer:
                 self.copy(self.result_address, args.pop(), signature.result.size)
             case ops.CALL:
                 return self._call(value)
+            case ops.SUB:
+                return self._remainder(*args)
             case ops.COPY:
                 return self.copy(args[0], args[1], value.imm)
             case ops.ZERO:
@@ -164,15 +168,24 @@ class _Legalizer:
             case ops.VA_START:
                 self.parameters.append(block := Value(operations.ARGUMENT, I64, [], VARIABLE_ARGUMENTS))
                 first = self.emit(operations.OFFSET, I64, [block], sum(map(_room, signature.parameters)))
-                return self.emit(ops.STORE, VOID, [args[0], first], 0, _ADDRESS)
+                return self.emit(ops.STORE, VOID, [args[0], first], _NEXT_ARGUMENT, _ADDRESS)
             case ops.VA_ARG:
-                address = self.emit(ops.LOAD, I64, args[:1], 0, _ADDRESS)
+                address = self.emit(ops.LOAD, I64, args[:1], _NEXT_ARGUMENT, _ADDRESS)
                 following = self.emit(operations.OFFSET, I64, [address], _room(value.aux))
-                self.emit(ops.STORE, VOID, [args[0], following], 0, _ADDRESS)
+                self.emit(ops.STORE, VOID, [args[0], following], _NEXT_ARGUMENT, _ADDRESS)
                 return address
             case ops.EXCHANGE | ops.COMPARE_EXCHANGE:
                 return self._exchange(value)
         return None
+
+    def _remainder(self, left: Value, product: Value) -> Value | None:
+        """Folding turns `a % b` into `a - a / b * b`, which suits a machine that multiplies. This turns it back."""
+        if product.op is not ops.MUL:
+            return None
+        quotient, divisor = product.args
+        if quotient.op not in _REMAINDERS or quotient.args != [left, divisor]:
+            return None
+        return self.emit(_REMAINDERS[quotient.op], left.type, [left, divisor])
 
     def _exchange(self, value: Value) -> Value:
         address, *_, new = value.args

@@ -1,11 +1,11 @@
 """Where everything lives, and how C's bytes are kept in words.
 
 An address is that of one word, and the word holds one byte. But taking an integer apart into bytes costs EIR some
-fifty steps, so it is put off. The words of a stored integer hold tags, which are too large to be bytes, and its limbs
-lie whole at the same address in a second plane, SHADOW words higher:
+fifty steps, so it is put off. The words of a stored integer hold tags, which are too large to be bytes, and each limb
+lies whole in a second plane, SHADOW words above its first byte:
 
     an int at 100       100: 1024 (4 bytes start here)   101: 257 (1 from the start)   102: 258   103: 259
-                        SHADOW + 100: bits 0 to 23       SHADOW + 101: bits 24 to 31
+                        SHADOW + 100: bits 0 to 23       SHADOW + 103: bits 24 to 31
 
 Every access first looks at one word. If that is not what it expects (its own tag, or a plain byte), a routine of
 `runtime` reshapes that piece of memory. So unions, casts and memcpy mean what they always do, and memory that is

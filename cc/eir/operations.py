@@ -6,6 +6,7 @@ from ..ir.model import ACCESSES
 from ..ir.ops import F32, F64, F80, I32, I64, Op
 
 LIMB_BITS = 24
+LIMB_BYTES = 3
 
 # The width of each limb, lowest first, by the value's size in bytes. The bits of a limb above its width are zero.
 WIDTHS = {0: (), 1: (8,), 2: (16,), 4: (24, 8), 8: (24, 24, 16), 16: (24, 24, 16) * 2}

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .memory import CONTINUED, CONTROL, SHADOW, STATUS, tag
-from .operations import LIMB_BITS
+from .operations import LIMB_BITS, LIMB_BYTES
 
 _TOP_BIT = 1 << (LIMB_BITS - 1)
-_SAVED_A, _SAVED_C, _SAVED_D, _START = range(CONTROL + 2, CONTROL + 6)
+_SAVED_B, _SAVED_C, _SAVED_D, _ABSORB_RETURN = range(CONTROL + 2, CONTROL + 6)
 
 # How a program dies, with the status that a shell would show for the signal that Linux sends.
 _FAILURES = {
@@ -99,27 +99,29 @@ def _multiply(name: str, *, wide: bool) -> str:
 
 
 def _divide() -> str:
-    """C = A / B and A = A % B. The doubles of B go onto the stack, and are subtracted as they come off."""
+    """C = B / A and B = B % A. The doubles of A go onto the stack, and are subtracted as they come off."""
     return f"""
-        jeq divided_by_zero, B, 0; mov C, 0; jlt divide.end, A, B; mov BP, B
-        divide.up:; sub SP, 1; store B, SP; jge divide.down, B, {_TOP_BIT}; add B, B; jle divide.up, B, A
-        divide.down:; load B, SP; add SP, 1; add C, C; jlt divide.next, A, B; sub A, B; add C, 1
-        divide.next:; jne divide.down, B, BP
+        jeq divided_by_zero, A, 0; mov C, 0; jlt divide.end, B, A; mov BP, A
+        divide.up:; sub SP, 1; store A, SP; jge divide.down, A, {_TOP_BIT}; add A, A; jle divide.up, A, B
+        divide.down:; load A, SP; add SP, 1; add C, C; jlt divide.next, B, A; sub B, A; add C, 1
+        divide.next:; jne divide.down, A, BP
         divide.end:; jmp D"""
 
 
 def _unpack() -> str:
-    """Turns the integer that covers address A into bytes. B, the tag there, becomes the byte. Keeps A, C and BP."""
+    """Turns the integer that covers address B into bytes. A, the tag there, becomes the byte. Keeps B, C and BP."""
+    limb = f"mov A, B; add A, {SHADOW}; load A, A"
     return f"""
-        store A, {_SAVED_A}; store C, {_SAVED_C}; store D, {_SAVED_D}
-        jge unpack.found, B, {tag(2)}; sub A, B; add A, {CONTINUED}
-        unpack.found:; store A, {_START}; mov B, A; load C, A
-        add A, {SHADOW}; load A, A; jeq unpack.two, C, {tag(2)}; jeq unpack.four, C, {tag(4)}
-        {_spread("first", 3)}; load A, {_START}; add A, {SHADOW + 1}; load A, A
-        {_spread("second", 3)}; load A, {_START}; add A, {SHADOW + 2}; load A, A
+        store B, {_SAVED_B}; store C, {_SAVED_C}; store D, {_SAVED_D}
+        jge unpack.found, A, {tag(2)}; sub B, A; add B, {CONTINUED}; load A, B
+        unpack.found:; mov C, A; {limb}
+        jeq unpack.two, C, {tag(2)}; jeq unpack.four, C, {tag(4)}
+        {_spread("first", 3)}; {limb}
+        {_spread("second", 3)}; {limb}
         unpack.two:; {_spread("last", 2)}; jmp unpack.end
-        unpack.four:; {_spread("low", 3)}; load A, {_START}; add A, {SHADOW + 1}; load A, A; store A, B
-        unpack.end:; load A, {_SAVED_A}; load B, A; load C, {_SAVED_C}; load D, {_SAVED_D}; jmp D"""
+        unpack.four:; {_spread("low", 3)}; {limb}; store A, B
+        unpack.end:; load A, {_SAVED_C}; mov C, A; load A, {_SAVED_D}; mov D, A
+        load A, {_SAVED_B}; mov B, A; load A, B; jmp D"""
 
 
 def _spread(name: str, count: int) -> str:
@@ -129,28 +131,28 @@ def _spread(name: str, count: int) -> str:
 
 
 def _pack(size: int) -> str:
-    """Makes one integer of the bytes at address A, from the last to the first. Keeps A."""
-    text = f"mov BP, D; add A, {size - 1};"
+    """Makes one integer of the bytes at address B, from the last to the first. Keeps B."""
+    text = f"mov BP, D; add B, {size - 1};"
     for offset in reversed(range(size)):
-        if offset == size - 1 or offset % 3 == 2:
-            text += "mov C, 0; load B, A;"
-        else:
-            text += "load B, A; add B, C;"
-        text += f"mov D, pack_{size}.{offset}; jne absorb, B, 0; pack_{size}.{offset}:;"
-        text += f"mov B, {CONTINUED + offset if offset else tag(size)}; store B, A;"
-        if offset % 3 == 0:
-            text += f"mov B, A; add B, {SHADOW + offset // 3 - offset}; store C, B;"
-        text += "sub A, 1;" * bool(offset)
+        text += (
+            "mov C, 0; load A, B;" if offset == size - 1 or (offset + 1) % LIMB_BYTES == 0 else "load A, B; add A, C;"
+        )
+        text += f"mov D, pack_{size}.{offset}; jne absorb, A, 0; pack_{size}.{offset}:;"
+        text += f"mov A, {CONTINUED + offset if offset else tag(size)}; store A, B;"
+        if offset % LIMB_BYTES == 0:
+            text += f"mov A, B; add A, {SHADOW}; store C, A;"
+        text += "sub B, 1;" * bool(offset)
     return text + "jmp BP"
 
 
 def _absorb() -> str:
-    """C = 256 * C + the byte at address A."""
+    """C = 256 * C + the byte at address B."""
     return f"""
-        load B, A; jlt absorb.byte, B, {CONTINUED}
-        sub SP, 1; store D, SP; mov D, absorb.unpacked; jmp unpack; absorb.unpacked:; load D, SP; add SP, 1
+        load A, B; jlt absorb.byte, A, {CONTINUED}
+        store D, {_ABSORB_RETURN}; mov D, absorb.unpacked; jmp unpack
+        absorb.unpacked:; load A, {_ABSORB_RETURN}; mov D, A; load A, B
         absorb.byte:; jeq absorb.add, C, 0; {"add C, C;" * 8}
-        absorb.add:; add C, B; jmp D"""
+        absorb.add:; add C, A; jmp D"""
 
 
 _FAMILIES: dict[str, Callable[[int], str]] = {"split": _split, "pack": _pack}

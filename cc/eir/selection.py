@@ -13,7 +13,7 @@ from .analysis import demanded_limbs
 from .arithmetic import Number, Widths
 from .emitter import Cell, Emitter, Limb
 from .memory import CONTINUED, HEAP_END, SHADOW, STACK_TOP, STATUS, tag
-from .operations import LIMB_BITS, WIDTHS, limbs_for
+from .operations import LIMB_BITS, LIMB_BYTES, WIDTHS, limbs_for
 from .program import WORDS
 
 _RELATIONS = {op: op.name.removeprefix("u") for op in ops.MIRROR}
@@ -64,50 +64,48 @@ class Selector:
     def allocate(self, size: Limb) -> Cell:
         """Take room from the C stack."""
         e = self.e
-        e.op("load", "A", STACK_TOP)
-        e.op("load", "C", HEAP_END)
+        operand = e.operand(size, "B")
+        e.get("C", Cell(HEAP_END))
+        e.get("A", Cell(STACK_TOP))
         e.op("sub", "A", "C")
-        e.op("jlt", e.routine("stack_overflow"), "A", operand := e.operand(size))
+        e.op("jlt", e.routine("stack_overflow"), "A", operand)
         e.op("add", "A", "C")
         e.op("sub", "A", operand)
-        e.op("store", "A", STACK_TOP)
+        e.put("A", Cell(STACK_TOP))
         return e.put("A")
 
     def shape(self, address: Limb, size: int) -> None:
-        """Put an address in A, and see that memory there is one integer of this size; a byte is left in B."""
+        """Put an address in B, and see that memory there is one integer of this size; a byte is left in A."""
         e = self.e
-        e.get("A", address)
+        e.get("B", address)
         if size == 1 or self.shaped != (address, size):
-            e.op("load", "B", "A")
+            e.op("load", "A", "B")
             if size == 1:
-                e.call(e.routine("unpack"), "ge", "B", CONTINUED)
+                e.call(e.routine("unpack"), "ge", "A", CONTINUED)
             else:
-                e.call(e.routine(f"pack_{size}"), "ne", "B", tag(size))
+                e.call(e.routine(f"pack_{size}"), "ne", "A", tag(size))
         self.shaped = address, size
 
     def load(self, address: Limb, size: int, count: int) -> list[Limb]:
         e = self.e
         self.shape(address, size)
         if size == 1:
-            e.op("mov", "A", "B")
             return [e.put("A")]
-        e.add("A", SHADOW + count - 1)
-        upper = []
-        for _ in range(count - 1):
-            e.op("load", "B", "A")
-            upper.append(e.put("B"))
-            e.op("sub", "A", 1)
-        e.op("load", "A", "A")
-        return [e.put("A"), *reversed(upper)]
+        limbs: list[Limb] = []
+        for index in range(count):
+            e.add("B", -LIMB_BYTES if index else SHADOW + LIMB_BYTES * (count - 1))
+            e.op("load", "A", "B")
+            limbs.insert(0, e.put("A"))
+        return limbs
 
     def store(self, address: Limb, size: int, limbs: Number) -> None:
         e = self.e
         self.shape(address, size)
         for index, limb in enumerate(limbs):
-            e.add("A", 1 if index else SHADOW * (size > 1))
+            e.add("B", LIMB_BYTES if index else SHADOW * (size > 1))
             if not index or limb != limbs[index - 1]:
-                e.get("B", limb)
-            e.op("store", "B", "A")
+                e.get("A", limb)
+            e.op("store", "A", "B")
 
 
 def plus(limb: Limb, offset: int) -> Limb:
@@ -158,11 +156,11 @@ def _on_words(s: Selector, value: Value, widths: Widths) -> Number:
     e, left, right = s.e, s[value.args[0]][0], s[value.args[1]][0]
     if value.op is operations.WORD_PRODUCT and len(widths) == 1:
         return [arithmetic.multiply_low(e, left, right)]
-    e.get("A", left)
-    e.get("B", right)
+    e.get("B", left)
+    e.get("A", right)
     if value.op is not operations.WORD_PRODUCT:
         e.call(e.routine("divide"))
-        return [e.put("C" if value.op is operations.WORD_QUOTIENT else "A")]
+        return [e.put("C" if value.op is operations.WORD_QUOTIENT else "B")]
     e.call(e.routine("multiply"))
     return arithmetic.shift(e, [e.put("A"), e.put("C")], [LIMB_BITS] * 2, 0, widths)
 
@@ -286,7 +284,7 @@ def _restore_stack(s: Selector, value: Value, widths: Widths) -> Number:
 
 @_selects(operations.PUTC)
 def _putc(s: Selector, value: Value, widths: Widths) -> Number:
-    s.e.op("putc", s.e.operand(s[value.args[0]][0], "A"))
+    s.e.op("putc", s.e.operand(s[value.args[0]][0]))
     return []
 
 
@@ -305,19 +303,19 @@ def _exit(s: Selector, value: Value, widths: Widths) -> Number:
 
 @_selects(operations.PEEK)
 def _peek(s: Selector, value: Value, widths: Widths) -> Number:
-    s.e.op("load", "A", s.e.operand(s[value.args[0]][0], "A"))
+    s.e.op("load", "A", s.e.operand(s[value.args[0]][0]))
     return [s.e.put("A")]
 
 
 @_selects(operations.MOVE_BREAK)
 def _move_break(s: Selector, value: Value, widths: Widths) -> Number:
     e = s.e
+    e.get("B", Cell(STACK_TOP))
+    e.get("C", Cell(HEAP_END))
     e.get("A", s[value.args[0]][0])
-    e.op("load", "B", STACK_TOP)
-    e.op("load", "C", HEAP_END)
     with e.only_if("gt", "B", _STACK_RESERVE):
         e.op("sub", "B", _STACK_RESERVE)
         with e.only_if("gt", "A", "C"), e.only_if("lt", "A", "B"):
-            e.op("store", "A", HEAP_END)
+            e.put("A", Cell(HEAP_END))
     e.op("load", "A", HEAP_END)
     return [e.put("A")]

@@ -8,10 +8,13 @@ static inline unsigned piece_at(const void *address, unsigned left)
     return word == 8 * 256 && left >= 8 ? 8 : word == 4 * 256 && left >= 4 ? 4 : 1;
 }
 
-void __eir_copy(char *to, const char *from, size_t length)
+/* Between structs, plain bytes that land on an integer are most likely one too. */
+static inline void copy(char *to, const char *from, size_t length, bool is_struct)
 {
     for (unsigned piece; length & LIMB; to += piece, from += piece, length -= piece) {
         piece = piece_at(from, length & LIMB);
+        if (piece == 1 && is_struct)
+            piece = piece_at(to, length & LIMB);
         if (piece == 1)
             *(unsigned char *)to = *(const unsigned char *)from;
         else if (piece == 4)
@@ -19,6 +22,11 @@ void __eir_copy(char *to, const char *from, size_t length)
         else
             *(long *)to = *(const long *)from;
     }
+}
+
+void __eir_copy(char *to, const char *from, size_t length)
+{
+    copy(to, from, length, true);
 }
 
 void __eir_zero(char *to, size_t length)
@@ -36,6 +44,6 @@ void __eir_zero(char *to, size_t length)
 
 void *memcpy(void *to, const void *from, size_t length)
 {
-    __eir_copy(to, from, length);
+    copy(to, from, length, false);
     return to;
 }
