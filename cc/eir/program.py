@@ -21,7 +21,7 @@ _OPERANDS = {
     **{f"j{name}": "vrv" for name in COMPARISONS},
     **{"jmp": "v", "putc": "v", "getc": "r", "exit": "", "dump": "", ".long": "n"},
 }
-_LINE = re.compile(r'\s*((?:[\w.]+:\s*)*)([\w.]*)\s*((?:"(?:\\.|[^"\\])*"|[^"#])*)(?:#.*)?', re.ASCII)
+_LINE = re.compile(r'\s*+((?:[\w.]++:\s*+)*+)([\w.]*+)\s*+((?:"(?:\\.|[^"\\])*+"|[^"#])*+)(?:#.*)?', re.ASCII)
 _STRING = re.compile(r'"((?:\\(?:x[0-9a-fA-F]|[ntbfr"\\])|[^"\\])*)"')
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,2})|(.))")
 _ESCAPED = {"n": "\n", "t": "\t", "b": "\b", "f": "\f", "r": "\r", '"': '"', "\\": "\\"}
