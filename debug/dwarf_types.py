@@ -27,6 +27,7 @@ class Types:
         self._info = info
         self._known: dict[Die, CType] = {}
         self._unfilled: list[tuple[CType, Die]] = []  # members wait here, so that a chain of structs is no recursion
+        self._bounds_computed = 0
         self._opaque: list[CType] = []
 
     def of(self, die: Die, bound: Bound | None = None) -> CType:
@@ -74,12 +75,14 @@ class Types:
             prototyped = bool(attribute(die, "DW_AT_prototyped") or parameters)
             type = ctype.function_of(self._referred(die), parameters, prototyped, variadic and prototyped)
         else:
-            return self._derived(die, self._referred(die, bound), bound)
+            bounds_before = self._bounds_computed
+            type = self._derived(die, self._referred(die, bound), bound)
+            if self._bounds_computed != bounds_before:  # its length may differ from one call to the next
+                return type
         self._known[die] = type
         return type
 
     def _derived(self, die: Die, base: CType, bound: Bound | None) -> CType:
-        """These are not remembered, since an array's length may differ from one call to the next."""
         if die.tag in _QUALIFIERS:
             return ctype.qualified(base, _QUALIFIERS[die.tag])
         if die.tag == "DW_TAG_typedef":
@@ -93,6 +96,7 @@ class Types:
             for name, more in ("DW_AT_count", 0), ("DW_AT_upper_bound", 1):
                 if found := dimension.attributes.get(name):
                     is_constant = "data" in found.form or found.form == "DW_FORM_implicit_const"
+                    self._bounds_computed += not is_constant
                     value = found.value if is_constant else bound and bound(dimension, name)
                     length = value + more if value is not None and value < 1 << 40 else -1
             base = ctype.array_of(base, length)

@@ -195,7 +195,7 @@ class Debugger:
             last_recorded = max(timeline.latest - 1, timeline.earliest)
             if step < timeline.step or last_recorded > timeline.step:
                 timeline.seek(min(step, last_recorded))
-            if step > timeline.step:
+            if step > timeline.step or not (timeline.settled or self.result):
                 runner.forward(step)
 
         return self._move(motion, step <= timeline.step, breakpoints=[])
@@ -229,7 +229,7 @@ class Debugger:
         if stop.breakpoint and stop.breakpoint.temporary:
             self.breakpoints.pop(stop.breakpoint.number, None)
         if stop.reason not in (ARRIVED, BREAKPOINT) and not self.result:  # in the C library, show the user's own call
-            self._level = next((frame.level for frame in self.frames(_NEARBY_FRAMES) if frame.line), 0)
+            self._level = next((frame.level for frame in self.frames(_NEARBY_FRAMES) if frame.is_users), 0)
         return stop
 
     def _moved(self) -> None:

@@ -81,7 +81,7 @@ class Frame:
 
     @cached_property
     def is_signal_return(self) -> bool:
-        return self.is_caller and bool(_RETURN_FROM_SIGNAL.match(peek(self.memory, self.pc, 9)))
+        return bool(_RETURN_FROM_SIGNAL.match(peek(self.memory, self.pc, 9)))
 
     @property
     def name(self) -> str:
@@ -97,6 +97,10 @@ class Frame:
             return self.program.info.call_site(self.inner.scopes[0])
         return (not self.is_caller and self.program.line_starting_at(self.pc)) or self.program.line_at(self.place)
 
+    @property
+    def is_users(self) -> bool:
+        return self.program is not None and self.program.is_users(self.place)
+
     # Unwinding.
 
     @cached_property
@@ -105,7 +109,7 @@ class Frame:
         if self.is_signal_return:
             return Layout(rsp, {name: rsp + _SIGNAL_REGISTERS_AT + 8 * at for at, name in enumerate(_IN_SIGNAL_FRAME)})
         rules = self.program.info.unwinding_rules(self.place - self.bias) if self.program else None
-        with suppress(Unavailable, LookupError):
+        with suppress(Unavailable, LookupError, TypeError):  # damaged tables may lack any part
             return self._follow_rules(rules) if rules else self._read_code(rsp)
         return None
 
@@ -172,6 +176,10 @@ class Frame:
 
     def variables(self) -> list[Variable]:
         """The parameters and the locals that are in scope, outermost first."""
+        return self._variables
+
+    @cached_property
+    def _variables(self) -> list[Variable]:
         return [
             Variable(name, die.tag == PARAMETER, self.read(die))
             for scope in self.scopes

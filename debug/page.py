@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from tcc_py.emu.observers.code import Code
-from tcc_py.emu.observers.instructions import RFLAGS, SYSTEM_CALL, Instruction
+from tcc_py.emu.observers.instructions import RFLAGS, RSP, SYSTEM_CALL, Instruction
 from tcc_py.emu.observers.steps import Event, Step, Tracer
 from tcc_py.emu.observers.values import printable
 
@@ -20,6 +20,7 @@ from .frames import Frame
 from .program import Programs
 
 _MOST_FRAMES = 12
+_RED_ZONE = 128
 _MOST_OUTPUT = 1 << 20
 _LONGEST_FUNCTION = 1 << 14  # bytes; of a longer one, only what ran is listed
 _LONGEST_FILE, _CONTEXT = 2000, 15  # lines; of a longer one, only those near what ran are kept
@@ -57,6 +58,9 @@ class PageRecorder:
         self._events: list[str] = []
         self._values: dict[str, tuple[str, str]] = {}
         self._slots, self._frames, self._stacks = _Table(), _Table(), _Table()
+        self._callers: dict[tuple[int, int], list[int]] = {}  # a frame and those outside it, by its rsp and rip
+        self._meanings: dict[int, str] = {}  # these two last until memory changes
+        self._drawn: dict[object, int] = {}
         self._vectors: set[int] = set()
         self._written = False
 
@@ -74,7 +78,9 @@ class PageRecorder:
         state = registers.from_state(kernel.machine.save()) | {"rip": step.instruction.address}
         frame = Frame(self._programs, code.memory, state | {"rflags": step.before[RFLAGS]})
         self._list(code, frame, step.instruction)
-        values = {name: (f"{state[name]:#x}", views.meaning(code, state[name])) for name in _SHOWN}
+        for word in {state[name] for name in _SHOWN} - self._meanings.keys():
+            self._meanings[word] = views.meaning(code, word)
+        values = {name: (f"{state[name]:#x}", self._meanings[state[name]]) for name in _SHOWN}
         self._vectors |= views.vectors_in([step.instruction])
         values |= {name: (text, "") for name, text in views.vector_registers(state, self._vectors)}
         values["flags"] = (
@@ -83,13 +89,46 @@ class PageRecorder:
         )
         changes = {name: value for name, value in values.items() if self._values.get(name) != value}
         self._values = values
-        stack = tuple(self._frame(code, each) for each in islice(frame.and_callers(), _MOST_FRAMES))
+        stack = self._stack(code, frame)
         entry = [step.instruction.address, changes, self._stacks(stack), f"{state['rsp']:x}", len(self._output)]
         self._open[step.thread] = [*entry, "; ".join(self._events), views.outlook(code, frame)]
         self._steps.append(self._open[step.thread])
         self._events.clear()
 
+    def _stack(self, code: Code, innermost: Frame) -> tuple[int, ...]:
+        stack: list[int] = []
+        key = None
+        for frame in islice(innermost.and_callers(), _MOST_FRAMES):
+            if frame.is_caller and not frame.inner:
+                if known := self._callers.get((frame.registers["rsp"], frame.pc)):
+                    stack += known
+                    break
+                key = key or (len(stack), (frame.registers["rsp"], frame.pc))
+            stack.append(self._frame(code, frame))
+        if key:
+            self._callers[key[1]] = stack[key[0] : _MOST_FRAMES]
+        return tuple(stack[:_MOST_FRAMES])
+
+    def _forget_stale(self, step: Step) -> None:
+        """A store on the stack matters to its own frame and those further in. Anything else may matter to all."""
+        if step.call or step.store:
+            self._meanings.clear()
+            self._drawn.clear()
+        if step.call or (step.store and step.store[0] < step.after[RSP] - _RED_ZONE):
+            self._callers.clear()
+        elif step.store:
+            end = step.store[0] + len(step.store[1])
+            self._callers = {key: frames for key, frames in self._callers.items() if key[0] >= end}
+
     def _frame(self, code: Code, frame: Frame) -> int:
+        places = [(name, value.address, value.held) for name, _, value in frame.variables()]
+        links = frame.layout and tuple(frame.layout.saved.items())
+        key = frame.name, frame.registers["rsp"], frame.registers["rbp"], links, *places
+        if key not in self._drawn:
+            self._drawn[key] = self._draw(code, frame)
+        return self._drawn[key]
+
+    def _draw(self, code: Code, frame: Frame) -> int:
         slots = [] if frame.is_inlined or (not frame.line and frame.level) else views.slots(code, frame)
         numbers = tuple(
             self._slots((f"{slot.address:x}", slot.kind, slot.name, slot.text, views.offset_in(frame, slot.address)))
@@ -120,6 +159,7 @@ class PageRecorder:
         if self._written:
             return
         if isinstance(item, Step):
+            self._forget_stale(item)
             if (call := item.call) and item.thread in self._open:
                 arguments = "..." if call.arguments is None else call.arguments
                 kind = "system call " if item.instruction.flow == SYSTEM_CALL else ""

@@ -169,6 +169,17 @@ class Program:
             return None
         return rows[index][1], rows[index][2]
 
+    def is_users(self, address: int) -> bool:
+        """Whether stepping by lines stops there. With no lines at all, it does in all that is not known as library."""
+        if self.paths:
+            return self.line_at(address) is not None
+        is_main_program = self.image is self._kernel.current.memory.images[0]
+        return is_main_program and self.image.origin_at(address) != LIBC and not self._is_stub(address)
+
+    def _is_stub(self, address: int) -> bool:
+        sections = (section for section in self.executable.sections if section.name.startswith(".plt"))
+        return any(0 <= address - self.bias - section.address < section.size for section in sections)
+
     def rows_in(self, function: Function) -> list[Row]:
         rows = self.executable.lines.rows
         first, last = (bisect_left(rows, at - self.bias, key=_address_of) for at in (function.start, function.end))

@@ -330,13 +330,13 @@ class DebuggerApp(App[None]):
             self._open_prompt(for_program=True)
         self._draw_status()
 
-    def on_input_submitted(self, event: Input.Submitted) -> None:
+    def _enter(self, line: str) -> None:
         if self._for_program:
-            self._type(event.value.encode() + b"\n")
-        elif event.value.strip():
-            self._typed.append(event.value)
+            self._type(line.encode() + b"\n")
+        elif line.strip():
+            self._typed.append(line)
             self._zoomed = None
-            self._submit(partial(self._shell.execute, event.value), event.value)
+            self._submit(partial(self._shell.execute, line), line)
         self._close_prompt()
 
     def _type(self, data: bytes) -> None:
@@ -360,14 +360,32 @@ class DebuggerApp(App[None]):
 
     # Keys.
 
-    def on_key(self, event: events.Key) -> None:
-        key, pane = event.key, self.focused if isinstance(self.focused, Pane) else None
-        if self._prompt.display:
-            if key in ("up", "down") and not self._for_program:
-                self._recalled = max(min(self._recalled + _SCROLLS[key], len(self._typed)), 0)
-                self._prompt.value = [*self._typed, ""][self._recalled]
-                self._prompt.cursor_position = len(self._prompt.value)
-        elif key in _COMMANDS:
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are taken here, in order: on their way through widgets, they could overtake a change of focus."""
+        if not (isinstance(event, events.Key) and not event.is_forwarded and self._take(event)):
+            await super().on_event(event)
+
+    def _take(self, event: events.Key) -> bool:
+        key, prompt = event.key, self._prompt
+        if not prompt.display:
+            return self._obey(key)
+        if key in ("up", "down") and not self._for_program:
+            self._recalled = max(min(self._recalled + _SCROLLS[key], len(self._typed)), 0)
+            prompt.value = [*self._typed, ""][self._recalled]
+            prompt.cursor_position = len(prompt.value)
+        elif key == "enter":
+            self._enter(prompt.value)
+        elif key == "backspace":
+            prompt.action_delete_left()
+        elif event.is_printable and event.character:
+            prompt.insert_text_at_cursor(event.character)
+        else:
+            return False
+        return True
+
+    def _obey(self, key: str) -> bool:
+        pane = self.focused if isinstance(self.focused, Pane) else None
+        if key in _COMMANDS:
             if self._zoomed is self.panes["console"]:
                 self._zoomed = None
                 self._close_prompt()
@@ -390,6 +408,9 @@ class DebuggerApp(App[None]):
             self._tell([Text(line) for line in _HELP.split("\n")])
         elif key == "q":
             self.exit()
+        else:
+            return False
+        return True
 
 
 def _raise(error: Exception) -> None:

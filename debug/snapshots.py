@@ -28,7 +28,8 @@ from tcc_py.emu.machine.physical import CHUNK, CHUNK_SHIFT, PAGE, Block, Physica
 from tcc_py.emu.machine.processor import Machine
 from tcc_py.emu.machine.registers import RegisterGroup
 
-_MOST_SNAPSHOTS, _FEWEST_SNAPSHOTS = 256, 4
+_MOST_SNAPSHOTS = 256
+_FEWEST_SNAPSHOTS = 3  # the first, the present and the last
 _NOT_STATE = (Machine, Physical, RegisterGroup, Settings, HostEvents, Observer, Definition, Image, Block)
 _LAYOUT = ("tables", "regions", "_starts")  # of a Memory: restored by mapping, so that the page tables follow
 _ATOMS = frozenset((int, str, bytes, bool, float, type(None)))
@@ -165,11 +166,8 @@ class History:
             gap = snapshots[index + 1].step - snapshots[index - 1].step
             return gap / (abs(present.step - snapshots[index].step) + 1e-9)
 
-        while len(snapshots) > _MOST_SNAPSHOTS or self.size > room:
-            if len(snapshots) > _FEWEST_SNAPSHOTS:
-                self._drop(min(range(1, len(snapshots) - 1), key=loss))
-            elif not self.drop_oldest():
-                break
+        while len(snapshots) > _MOST_SNAPSHOTS or (self.size > room and len(snapshots) > _FEWEST_SNAPSHOTS):
+            self._drop(min(range(1, len(snapshots) - 1), key=loss))
 
     def drop_oldest(self) -> bool:
         if len(self.snapshots) <= 2 or self.snapshots[0] is self._base:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .engine import Debugger
 
 _LONG_JUMPS = "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"
+_LONGEST_JUMP = 1000  # instructions
 _JUMPS = BRANCH, JUMP
 
 
@@ -76,11 +77,22 @@ class Stepper:
         program = self._program()
         return program.line_at(self._pc) if program else None
 
+    def _in_users_code(self) -> bool:
+        program = self._program()
+        return program is not None and program.is_users(self._pc)
+
+    def _users_frame(self) -> Frame | None:
+        return next((frame for frame in self._debugger.fresh_frame().and_callers() if frame.is_users), None)
+
     def _line_code(self) -> _LineCode | None:
         """None for assembly, which has a line for each instruction, and may have data among them."""
         program = self._program()
         function = program and program.function_at(self._pc)
-        if not program or not function or program.is_hand_written(self._pc) or not self._timeline.takes_traps:
+        if (
+            not (program and function and self._line())
+            or program.is_hand_written(self._pc)
+            or not self._timeline.takes_traps
+        ):
             return None
         return _LineCode(program, self._debugger.code.between(function.start, function.end), self._pc)
 
@@ -108,7 +120,9 @@ class Stepper:
         while True:
             self._runner.forward(None, {address, *jumps}, self._is_ours)
             jumped = self._pc in jumps
-            while jumped and not self._line() and self._rsp < rsp and self._debugger.program.paths:
+            for _ in range(_LONGEST_JUMP if jumped else 0):
+                if self._in_users_code():
+                    break
                 self.instruction(over=False)
             if self._rsp >= rsp and (jumped or self._pc == address):
                 return
@@ -120,9 +134,12 @@ class Stepper:
         if not self._timeline.settled:
             self.instruction(over=False)
         if self._line() is None:
-            if not self._return_to_source():
+            if self._in_users_code() or not self._return_to_source():
                 self.instruction(over=not into)
+                if not self._in_users_code():
+                    self._return_to_source()
             return
+        first_line = self._debugger.fresh_frame().line
         while True:
             code = self._line_code()
             if code and self._pc not in code.exits:
@@ -143,9 +160,17 @@ class Stepper:
                 self._runner.forward()  # as when `main` has returned: no code with source waits on the stack
             program = self._program()
             starting = program and program.line_starting_at(self._pc)
-            if starting and starting != line:
+            if starting and starting != line and (into or not self._is_inlined_at(first_line)):
                 return
             line = line if self._line() is None else self._line()
+
+    def _is_inlined_at(self, line: Line | None) -> bool:
+        frame = self._debugger.fresh_frame()
+        while frame.is_inlined and frame.caller:
+            frame = frame.caller
+            if frame.line == line:
+                return True
+        return False
 
     def _is_at_entry(self) -> bool:
         program = self._program()
@@ -158,8 +183,7 @@ class Stepper:
             self._runner.forward(None, [body], self._is_ours)
 
     def _return_to_source(self) -> bool:
-        frame = next((frame for frame in self._debugger.fresh_frame().and_callers() if frame.line), None)
-        if frame:
+        if frame := self._users_frame():
             self._run_to_return(frame.pc, frame.registers["rsp"])
         return frame is not None
 
@@ -217,7 +241,7 @@ class Stepper:
         step = timeline.last_step_of(self._thread)
         self._runner.backward(timeline.step - 1 if step is None else step)
         here = self._here()
-        if was_ours and here.flow == RETURN and (over or (past_library and not self._line())):
+        if was_ours and here.flow == RETURN and (over or (past_library and not self._in_users_code())):
             self._back_to_call(address, rsp - here.popped)
         elif over and here.repeats:
             self._back_past_repeats(here)
@@ -242,9 +266,10 @@ class Stepper:
 
     def line_back(self, into: bool) -> None:
         """To the start of this line, or if already there, of the one that ran before it."""
-        self.instruction_back(over=not into and bool(self._line()), past_library=bool(self._line()))
-        if self._line() is None and not self._back_to_source():
-            return
+        is_users = self._in_users_code()
+        self.instruction_back(over=is_users and not into, past_library=is_users)
+        if not self._in_users_code():
+            self._back_to_source()
         while code := self._line_code():
             if self._pc not in code.entrances:
                 self._runner.backward(None, code.entrances, self._is_ours)
@@ -252,26 +277,27 @@ class Stepper:
                     self._forward_quietly()
                     return
             step, is_entry = self._timeline.step, self._is_at_entry()
-            if is_entry and not ((caller := self._debugger.fresh_frame().caller) and caller.line):
+            if is_entry and self._pc == self._debugger.program.main:
                 self._pass_prologue_quietly()
                 return
             self.instruction_back(over=not into, past_library=True)
+            if not self._in_users_code():  # this was a callback or a signal handler
+                self._back_to_source()
             came_from_callee = into and self._here().flow == RETURN
             if self._pc not in code.inside and not is_entry and not came_from_callee:
                 self._timeline.seek(step)
                 return
 
-    def _back_to_source(self) -> bool:
+    def _back_to_source(self) -> None:
         """Out of the C library: to the call that led into it, or else to the end of `main`."""
         debugger = self._debugger
-        frame = next((frame for frame in debugger.fresh_frame().and_callers() if frame.line), None)
+        frame = self._users_frame()
         main = debugger.program.main and debugger.program.function_at(debugger.program.main)
         if frame:
             self._back_to_call(frame.pc, frame.registers["rsp"])
-        elif main and debugger.program.line_at(main.start):
+        elif main:
             returns = [each.address for each in debugger.code.between(main.start, main.end) if each.flow == RETURN]
             self._runner.backward(None, returns)
-        return self._line() is not None
 
     def _forward_quietly(self) -> None:
         Stepper(self._debugger, self._runner.without_breakpoints()).instruction(over=False)

@@ -15,11 +15,12 @@ from tcc_py.emu.observers.code import Code
 from tcc_py.emu.observers.instructions import BRANCH, CALL, Instruction
 
 from .frames import Frame
-from .registers import flag_names
+from .registers import ARGUMENTS, flag_names
 from .values import Printer, Value
 
 _BRIEF = 24  # elements or characters of a value in a list
 _MOST_UNNAMED = 24  # words in a row
+_GUESSED_ARGUMENTS = 2
 _RED_ZONE = 128
 _SHORTEST_TEXT = 3
 _CONDITIONS = {
@@ -107,6 +108,9 @@ def outlook(code: Code, frame: Frame) -> str:
     state = tuple(registers[register] - 8 * (is_call and register == "rsp") for register in r.GENERAL)
     floats = [registers[f"xmm{index}"] & (1 << 64) - 1 for index in range(library_calls.FLOAT_REGISTERS)]
     arguments = library_calls.arguments(name, state, floats, code.memory, code.name)
+    if arguments is None and is_call and not frame.line:  # a guess, for a stripped program: which arguments are text
+        texts = ((register, text_at(code, registers[register])) for register in ARGUMENTS[:_GUESSED_ARGUMENTS])
+        arguments = [f"{register}={text}" for register, text in texts if text] or None
     return "" if arguments is None else f"{name}({', '.join(arguments)})"
 
 

@@ -153,7 +153,7 @@ def backtrace(shell: Interpreter, text: str) -> None:
             if not is_parameter:
                 shell.say(f"        {name} = {Printer(shell.debugger.code.name).brief(value)}")
     if next(frames, None):
-        shell.say(f"(More frames follow: 'backtrace {10 * limit}' shows more.)")
+        shell.say("(More frames follow.)")
 
 
 @command("frame", "f")
@@ -231,7 +231,7 @@ def list_threads(shell: Interpreter, _: str) -> None:
     debugger = shell.debugger
     for number, each in enumerate(debugger.threads, 1):
         innermost = debugger.fresh_frame(each)
-        own = next((frame for frame in islice(innermost.and_callers(), 64) if frame.line), innermost)
+        own = next((frame for frame in islice(innermost.and_callers(), 64) if frame.is_users), innermost)
         waits = f", in {each.call.definition.name}" if each.call else ""
         mark = "*" if each is debugger.thread else " "
         shell.say(f"{mark} {number:<3} process {each.process.pid}, thread {each.tid}{waits}: {shell.frame_text(own)}")
