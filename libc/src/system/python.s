@@ -29,3 +29,5 @@ __python:
     jmp __python
     .cfi_endproc
     .size __python, . - __python
+
+    .section .note.GNU-stack,"",@progbits
