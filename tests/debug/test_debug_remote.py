@@ -114,7 +114,7 @@ def test_gdb_goes_back_from_a_crash_to_its_cause(libc, folder):
         "frame function greet",
         "watch -l user->greeting",
         "reverse-continue",
-        "monitor backtrace",
+        "backtrace",
         "kill",
     )
     with stub(PROGRAMS / "crash.c", "Bartholomew\n") as process:
