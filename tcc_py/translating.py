@@ -56,6 +56,7 @@ class _Library:
     def __init__(self, build: Build) -> None:
         self.build = build
         self.options = libc_request().options
+        self.options.macros.append(("FOR_EIR", "1"))
         self.texts = {file: read_input(os.path.join(SOURCE_FOLDER, file)) for file in _OWN_FILES}
         self.words = {file: set(re.findall(r"\w+", text.decode())) for file, text in self.texts.items()}
         self.parsed: dict[str, Compilation] = {}

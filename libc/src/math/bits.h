@@ -68,7 +68,19 @@ static inline uint64_t unpack(long double x, int *exponent)
 static inline uint64_t divide_step(uint64_t *remainder, uint64_t low, uint64_t divisor)
 {
     uint64_t high = *remainder;
+#ifdef FOR_EIR
+    for (int bit = 0; bit < 64; bit++) {
+        int overflows = (int64_t)high < 0;
+        high += high + ((int64_t)low < 0);
+        low += low;
+        if (overflows || high >= divisor) {
+            high -= divisor;
+            low++;
+        }
+    }
+#else
     __asm__("divq %2" : "+a"(low), "+d"(high) : "r"(divisor) : "cc");
+#endif
     *remainder = high;
     return low;
 }

@@ -38,5 +38,6 @@ int main(void)
     CHECK(unsigned long, i == j && a, __builtin_clzl(a) + 64 * __builtin_ctzl(a) + 4096 * __builtin_popcountl(a))
     CHECK(unsigned, i == j && a, __builtin_clz(a) + 64 * __builtin_ctz(a) + __builtin_bswap32(a) + (a << 3 | a >> 29))
     CHECK(unsigned long, i >= j, __builtin_bswap64(a) + (unsigned long)((unsigned __int128)a * b >> 64))
+    CHECK(__int128, i > 6 && b, (long)((a << 63) / b) + (long)((a * a) % ((b << 5) + 1)))
     CHECK(unsigned, i >= j, a << (b & 31) | a >> (-b & 31))
 }
