@@ -56,7 +56,10 @@ def other_language(source: Source) -> LimitError | None:
                 return LimitError(message, "", *notes, place=place)
     if any("\0" in line for line in source.texts[:2]):
         return LimitError(
-            "this is not assembly text: it holds zero bytes", "", "if it is UTF-16, save it as UTF-8", place=0
+            "this is not assembly text: it holds zero bytes",
+            "",
+            "it is a binary file, or UTF-16: save text as UTF-8",
+            place=0,
         )
     return None
 

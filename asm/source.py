@@ -35,7 +35,7 @@ class Source:
 
     def add_file(self, path: str, text: str) -> enumerate[str]:
         if "\r" in text:
-            text = text.replace("\r\n", "\n")
+            text = text.replace("\r\n" if "\n" in text else "\r", "\n")
         first = self.line_count
         self.line_count += text.count("\n") + 1
         self._undivided.append(text)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 
+from .api import api_table
 from .assembler import assembler_table
 from .chart import chart
 from .checking import checking_table
@@ -21,7 +22,7 @@ from .programs import Comparison
 from .startup import startup_table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS
 
-PARTS = ("build", "run", "startup", "growth", "assembler", "emulation", "checking", "debugger")
+PARTS = ("build", "run", "startup", "growth", "assembler", "emulation", "checking", "debugger", "api")
 GROUPS = {"real": REAL_PROGRAMS, "kernels": KERNELS}
 PAGE = ROOT / "docs" / "performance.md"
 
@@ -46,6 +47,7 @@ def main() -> int:
         "assembler": lambda: assembler_table(arguments.repeat),
         "emulation": lambda: emulation_tables(chosen(REAL_PROGRAMS), arguments.repeat),
         "debugger": debugger_table,
+        "api": lambda: api_table(arguments.repeat),
         "checking": lambda: checking_table(chosen(REAL_PROGRAMS), arguments.repeat),
     }
     tables = {}

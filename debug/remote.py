@@ -116,18 +116,23 @@ class Stub:
             peer, _ = listener.accept()
             self._debugger.timeline.interrupted = False
             peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._connection = connection = Connection(peer, self._debugger.interrupt)
-            try:
-                while not self._over and (packet := connection.receive()) is not None:
-                    spoke = True
-                    connection.send(self.answer(packet))
-            finally:
-                connection.close()
+            spoke = self.converse(Connection(peer, self._debugger.interrupt))
         debugger = self._debugger
         while self._last_stop.reason == _DETACHED and not debugger.result:
             debugger.breakpoints.clear()
             debugger.resume()
         return debugger.result.exit_status if debugger.result else _KILLED
+
+    def converse(self, connection: Connection) -> bool:
+        """Answer packets until the session ends, then close the connection. Says whether any came."""
+        self._connection, spoke = connection, False
+        try:
+            while not self._over and (packet := connection.receive()) is not None:
+                spoke = True
+                connection.send(self.answer(packet))
+        finally:
+            connection.close()
+        return spoke
 
     def answer(self, packet: bytes) -> bytes:
         """Empty for what is not supported."""

@@ -15,6 +15,7 @@ import signal
 import sys
 from collections.abc import Generator
 from contextlib import suppress
+from functools import lru_cache
 
 from . import emu
 from .diagnostics import BuildError
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .emu.observers.findings import Finding
+    from .emu.observers.instructions import Instruction
     from .emu.observers.steps import Step
 
     Fields = tuple[Any, ...]  # those of a tcc_py.Step
@@ -126,10 +128,14 @@ def _steps(job: Job, everything: bool, functions: list[str]) -> Generator[list[F
 
 
 def _fields(step: Step) -> Fields:
-    instruction, changed = step.instruction, step.registers | step.flags
+    changed = step.registers | step.flags
     if step.vector:
         changed[step.vector[0]] = int.from_bytes(step.vector[1], "little")
-    place = instruction.function, *(instruction.line or (None, None))
-    effects = changed, step.store, step.call and step.call.name
+    call = step.call and step.call.name
+    return step.number, *_fixed_fields(step.instruction), changed, step.store, call, step.thread, step.after
+
+
+@lru_cache(1 << 16)
+def _fixed_fields(instruction: Instruction) -> Fields:
     text = " ".join(instruction.text.split())
-    return step.number, instruction.address, text, *place, *effects, step.thread, step.after
+    return instruction.address, text, instruction.function, *(instruction.line or (None, None))

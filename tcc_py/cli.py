@@ -57,6 +57,9 @@ BUILD_FAILED, WRONG_USAGE, INTERNAL_ERROR, CLOSED_PIPE = 1, 2, 4, 141
 
 def main() -> NoReturn:
     """Run the command line, then leave without freeing the compiler's objects one by one."""
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # it was closed, as by `>&-`
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     try:
         with tuned_for_building():
             os._exit(execute(sys.argv[1:]))

@@ -52,7 +52,9 @@ def evaluate(tokens: TokenList, pos: int, options: Options, reporter: Reporter) 
         return _Evaluator(tokens, pos, options, reporter).whole()
     except _Malformed as error:
         reporter.error(*error.args)
-        return 0
+    except RecursionError:
+        reporter.error(pos, "this condition is nested too deeply")
+    return 0
 
 
 def _wrap(number: int, unsigned: bool) -> Value:
