@@ -56,9 +56,8 @@ QUERIES = ("--help", "-h", "--version", "-dumpmachine", "-dumpversion", "-dumpfu
 _REFUSED = {
     "-shared -dynamiclib -bundle": "tcc-py makes static executables, objects and archives only",
     "-m32 -m16 -mx32": "tcc-py makes 64-bit programs only",
-    "-fsanitize= -ftrapv -fprofile- -ftest-coverage --coverage -pg -finstrument-functions": (
-        "tcc-py does not add gcc's instrumentation"
-    ),
+    "-fsanitize= -ftrapv": "tcc-py has run-time checks of its own: use --check",
+    "-fprofile- -ftest-coverage --coverage -pg -finstrument-functions": ("tcc-py does not add gcc's instrumentation"),
     "-fopenmp -fopenacc -fblocks -fms-extensions -fplan9-extensions -traditional -trigraphs": (
         "tcc-py does not have this dialect of C"
     ),

@@ -248,3 +248,10 @@ def _block(cx: CheckedLowering, block: tree.Block) -> None:
         for local in block.locals:
             if local.name and local in cx.variables.in_memory:
                 cx.run_time("out_of_scope", cx.frame.slots[local], local.type.size)
+
+
+@checks(tree.Builtin)
+def _builtin(cx: CheckedLowering, node: tree.Builtin) -> Value:
+    if node.name == "unreachable":
+        cx.fail_if(cx.const(I32, 1), lambda: cx.site(node.pos), "reached_unreachable")
+    return VALUES[tree.Builtin](cx, node)

@@ -43,10 +43,14 @@ void __check_divided_by_zero(long left, long right, long operator, long bits, lo
 void __check_shifted_too_far(long left, long right, long operator, long bits, long is_signed)
 {
     const struct site *site = __check_frame->site;
-    const char *fault = right < 0 ? "a negative count" : __check_text("too much for the %ld bits of '%s'", bits, TEXT(site, detail));
-    __check_report("bad-shift", site, "%s %s %ld shifts by %s", number(left, is_signed), spelled(operator), right, fault);
+    const char *sum = __check_text("%s %s %ld", number(left, is_signed), spelled(operator), right);
+    if (right < 0)
+        __check_report("bad-shift", site, "%s shifts by a negative count", sum);
+    else
+        __check_report("bad-shift", site, "%s shifts by too much for the %ld bits of '%s'", sum, bits,
+                       TEXT(site, detail));
     note_right_operand(site, right);
     __check_note_callers(NULL);
-    bool fits_long = bits < 64 && right > 0 && right < 64;
-    __check_stop("keep the count from 0 to %ld%s", bits - 1, fits_long ? ", or shift a 64-bit value, as in 1UL << n" : "");
+    const char *or_widen = bits < 64 && right > 0 && right < 64 ? ", or shift a 64-bit value, as in 1UL << n" : "";
+    __check_stop("keep the count from 0 to %ld%s", bits - 1, or_widen);
 }

@@ -102,7 +102,7 @@ static void end_locals(struct frame *frame, char *start, int state)
     }
 }
 
-/* A struct that is being returned is still read from here afterwards, so the memory stays taken until the frame goes. */
+/* Only the shadow changes, since a struct that is being returned has yet to be read from here. */
 void __check_leave(struct frame *frame)
 {
     end_locals(frame, frame->locals_start, RETURNED);

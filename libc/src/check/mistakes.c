@@ -118,7 +118,7 @@ static _Noreturn void out_of_bounds(const struct object *object, const char *sta
             __check_note("that is at offset %td", offset);
         fix = offset < 0                 ? "check for an index or pointer that has gone below the start"
               : object->place == ON_HEAP ? "check the index, and that the size allocated is the count times the sizeof"
-                                         : "check the index or the loop's bound: the last element is one before the count";
+                                         : "check the index or the loop's bound: the last index is the count less one";
     }
     __check_note_callers(NULL);
     note_origin(object);
@@ -226,7 +226,8 @@ void __check_no_value(const char *start, const char *culprit, enum access access
         __check_report("uninitialized-value", site, "%s whose byte %td was never given a value", action(0, access),
                        culprit - start);
     else if (is_a_call(site))
-        __check_report("uninitialized-value", site, "%s reads memory that was never given a value", TEXT(site, subject));
+        __check_report("uninitialized-value", site, "%s reads memory that was never given a value",
+                       TEXT(site, subject));
     else
         report_unset(site, TEXT(site, subject));
     struct object object = find_object(culprit);
@@ -255,8 +256,6 @@ void __check_bad_free(const char *pointer, const char *function)
     const struct site *site = __check_frame->site;
     struct object object = find_object(pointer);
     const char *fix = "free only what malloc, calloc or realloc returned";
-    if (is_a_call(site) && strcmp(TEXT(site, subject), "fclose") == 0)
-        function = "fclose";
     if (object.place == ON_HEAP && pointer == object.start) {
         __check_report("double-free", site, "%s is given a block that has already been freed", function);
         fix = "free each block once; setting the pointer to NULL afterwards makes a second free harmless";
@@ -292,4 +291,11 @@ void __check_stack_overflow(const struct site *declared, size_t size)
     __check_report("stack-overflow", __check_frame->site, "the calls have gone so deep that the stack is used up");
     __check_note_callers(NULL);
     __check_stop("check that the recursion has a case that ends it, and that each call comes closer to that case");
+}
+
+void __check_reached_unreachable(void)
+{
+    __check_report("unreachable", __check_frame->site, "this place is marked unreachable, and has been reached");
+    __check_note_callers(NULL);
+    __check_stop("handle the case that leads here, or remove the mark");
 }
