@@ -60,7 +60,7 @@ def _case(random: Random, name: str, data: bytes, *commands: str) -> Case:
 @cache
 def _samples(*patterns: str) -> list[bytes]:
     """A file of many cases is cut at its blank lines."""
-    samples = []
+    samples: list[bytes] = []
     for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
         data = path.read_bytes()
         samples += re.split(rb"\n\n+", data) if path.suffix == ".txt" else [data]

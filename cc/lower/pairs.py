@@ -19,17 +19,19 @@ Halves = tuple[Value, Value]
 _MODES = {4: "s", 8: "d", 16: "x"}  # libgcc's letter for each floating format
 
 
-def _half(type: CType) -> Access:
+def _half(cx: Lowering, type: CType) -> Access:
+    if type.kind == COMPLEX and not access_of(type.base):
+        raise cx.unsupported(cx.pos, "complex numbers made of __int128")
     return scalar_access(type.base).untyped if type.kind == COMPLEX else BYTES[8]
 
 
 def split(cx: Lowering, address: Value, type: CType) -> Halves:
-    access = _half(type)
+    access = _half(cx, type)
     return cx.load(access, address), cx.load(access, address, access.size)
 
 
 def join(cx: Lowering, type: CType, first: Value, second: Value) -> Value:
-    access, address = _half(type), cx.temporary(type)
+    access, address = _half(cx, type), cx.temporary(type)
     cx.store(access, address, 0, first)
     cx.store(access, address, access.size, second)
     return address

@@ -396,6 +396,7 @@ class MachineBlock:
         "code",
         "condition",
         "end",
+        "exit_pos",
         "frequency",
         "label",
         "latest",
@@ -420,6 +421,7 @@ class MachineBlock:
         self.succs: list[MachineBlock] = []
         self.condition = ""
         self.leaves_itself = False
+        self.exit_pos = 0
         self.aligned = False
         self.label = ""
         self.lines: list[str] = []

@@ -120,6 +120,8 @@ class Printer:
             if block.leaves_itself or not block.succs:
                 continue
             last = destinations[block.succs[-1]]
+            if last is block and not block.lines and block.exit_pos and self.options.lines:  # `for (;;);`
+                block.lines.append(self._location(block.exit_pos))
             if block.condition:
                 first, condition = destinations[block.succs[0]], block.condition
                 if first is following or (last is not following and last.frequency > first.frequency):

@@ -82,7 +82,7 @@ class Selector:
         code = self.code
         for block in reversed(self.function.blocks):
             self.block, self.machine = block, blocks[block]
-            backwards = self.machine.code
+            backwards, self.machine.exit_pos = self.machine.code, block.exit.pos
             for value in (block.exit, *reversed(block.values)):
                 if value.home is not None or value.op.effect:
                     self.epoch = value.epoch

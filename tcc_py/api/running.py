@@ -18,7 +18,7 @@ MAX_OUTPUT = 64 << 20
 
 
 class RunOptions(TypedDict, total=False):
-    """The keywords of any run. None lifts a limit."""
+    """The keywords of any run. None lifts a limit, where its type allows."""
 
     cwd: Path | None  # the current folder by default
     environment: Mapping[str, str] | None  # by default the caller's; only its harmless part, when confined
@@ -46,7 +46,8 @@ def make_settings(options: Mapping[str, object], allowed: type = Options, **more
         if name not in known:
             raise TypeError(f"unexpected keyword '{name}'; the options are {', '.join(known)}")
         is_limit = name.startswith("max_") or name in ("timeout", "stack_size")
-        if is_limit and value is not None and not (isinstance(value, int | float) and 0 <= value < 1 << 62):
+        is_lifted = value is None and getattr(emu.Settings, name) is None
+        if is_limit and not is_lifted and not (isinstance(value, int | float) and 0 <= value < 1 << 62):
             raise ValueError(f"{name} must be a number, zero or more, not {value!r}")
     defaults = {"timeout": TIMEOUT, "max_output": MAX_OUTPUT, "count_instructions": True}
     settings = emu.Settings(**{**defaults, **more, **options})

@@ -102,6 +102,8 @@ def test_wrong_options(probe):
         probe.run("spin", max_instructions=5)
     with pytest.raises(ValueError, match="max_memory"):
         probe.emulate("spin", max_memory="64M")
+    with pytest.raises(ValueError, match="stack_size"):
+        probe.emulate("spin", stack_size=None)
     with pytest.raises(NotADirectoryError):
         probe.emulate("spin", cwd="no such folder")
 
@@ -157,7 +159,7 @@ def test_an_endless_program_can_be_traced(probe):
     with probe.trace("spin") as trace:
         steps = list(itertools.islice(trace, 100))
     assert [step.call for step in steps if step.call] == ["strcmp"]
-    assert (steps[-1].function, steps[0].line, steps[-1].text[:3]) == ("main", 6, "jmp")
+    assert (steps[-1].function, steps[-1].line, steps[-1].text[:3]) == ("main", 7, "jmp")
     assert pickle.loads(pickle.dumps(steps)) == steps
     with pytest.raises(ValueError, match="closed"):
         trace.finish()

@@ -5,6 +5,8 @@ import sys
 import pytest
 from harness import ROOT
 
+import tcc_py
+
 sys.path.append(str(ROOT))
 
 import fuzz
@@ -15,3 +17,12 @@ def test_no_traceback_or_hang(target):
     with fuzz.quiet_folder():
         failures = [failure for number in range(15) if (failure := fuzz.attempt(target, 1, number))]
     assert not failures, failures[0].traceback
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["__int128 _Complex f(double x) { return x; }", "int f(_Complex int a, __int128 b) { return a * b == 1; }"],
+)
+def test_found_by_the_fuzzer(source):
+    with pytest.raises(tcc_py.BuildError, match="complex numbers made of __int128"):
+        tcc_py.to_assembly(c=source)
