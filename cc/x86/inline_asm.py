@@ -68,6 +68,8 @@ class InlineAsmSelector:
         for number, home in self.homes.items():
             constraint = operands[number][1]
             argument = self.value.args[number]
+            if constraint[-1] != "m" and not (4 if home.is_float else 1) <= operands[number][2].size <= 8:
+                raise self._refuse(f"the type of asm operand {number} does not suit the register {home.names[8]}")
             if constraint[0] in "=+" and constraint[-1] != "m":
                 outputs.append((fixed(home), number))
                 if constraint[0] == "=":
@@ -78,6 +80,8 @@ class InlineAsmSelector:
             inputs.append(Register(8, home.is_float, home))
         on_x87 = sorted((text, number) for number, text in self.texts.items() if text.startswith("%st"))
         for _, number in reversed(on_x87):
+            if operands[number][2].size not in _X87_STORES:
+                raise self._refuse(f"the type of asm operand {number} does not suit the x87's stack")
             self._push(number)
         s.emit(Move(inputs, sources))
         text = _PLACEHOLDER.sub(self._fill, self.asm.template) if self.asm.extended else self.asm.template

@@ -20,9 +20,15 @@ def test_no_traceback_or_hang(target):
 
 
 @pytest.mark.parametrize(
-    "source",
-    ["__int128 _Complex f(double x) { return x; }", "int f(_Complex int a, __int128 b) { return a * b == 1; }"],
+    ("source", "message"),
+    [
+        ("__int128 _Complex f(double x) { return x; }", "complex numbers made of __int128"),
+        ("int f(_Complex int a, __int128 b) { return a * b == 1; }", "complex numbers made of __int128"),
+        ('char f(void) { char c; asm("" : "=x"(c)); return c; }', "does not suit the register %xmm"),
+        ('char f(void) { char c; asm("" : "=t"(c)); return c; }', "does not suit the x87"),
+        ('void f(long double x) { asm("" : : "a"(x)); }', "does not suit the register %rax"),
+    ],
 )
-def test_found_by_the_fuzzer(source):
-    with pytest.raises(tcc_py.BuildError, match="complex numbers made of __int128"):
+def test_found_by_the_fuzzer(source, message):
+    with pytest.raises(tcc_py.BuildError, match=message):
         tcc_py.to_assembly(c=source)
