@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..ir import ops
-from ..ir.model import BYTES, Access, Value
+from ..ir.model import BYTES, Access, Slot, Value
 from ..ir.ops import CONST, F80, LOAD
 from .directives import quoted
 from .floating import move_name, pop_x87, push_x87
@@ -60,9 +60,9 @@ def _store(s: Selector, value: Value) -> None:
     store(s, stored, s.address(value), size)
 
 
-def _moves(size: int) -> list[tuple[int, int]]:
+def _moves(size: int, widest: int = 16) -> list[tuple[int, int]]:
     """(offset, width) of the fewest moves that cover `size` bytes. The last may overlap the one before it."""
-    width = min(16, 1 << max(size.bit_length() - 1, 0))
+    width = min(widest, 1 << max(size.bit_length() - 1, 0))
     moves = [(offset, width) for offset in range(0, size - width + 1, width)]
     if size % width:
         last = 1 << (size % width - 1).bit_length()
@@ -91,7 +91,9 @@ def copy(s: Selector, target: Address, source: Address, size: int) -> None:
         pointer = Register(8, False)
         s.emit(Compute("leaq", source, 8, pointer, 8))
         done = _repeat(s, "movsq", target, pointer, size)
-    for offset, width in _moves(size - done):
+    # A small local has often just been written member by member, and a wider load would have to wait for all of those.
+    is_fresh = isinstance(source.base, Slot) and size <= 32
+    for offset, width in _moves(size - done, 8 if is_fresh else 16):
         carrier = fixed(FLOAT_SCRATCH) if width == 16 else Register(8, False)
         if width == 16:
             s.emit(Compute("movups", source.moved(done + offset), 16, carrier, 16))

@@ -19,28 +19,39 @@ char *strchrnul(const char *text, int character)
     return found ? found : (char *)text + strlen(text);
 }
 
-/* How long the run of characters is that are in the set (or, if not `inside`, out of it). */
-static size_t span(const char *text, const char *set, bool inside)
+/* A byte's part in a set of characters. */
+enum { OUTSIDE, INSIDE, END };
+
+static inline void mark(unsigned char parts[256], const char *set)
 {
-    bool goes_on[256];
-    memset(goes_on, !inside, sizeof goes_on);
     for (; *set; set++)
-        goes_on[(unsigned char)*set] = inside;
-    goes_on[0] = false;
+        parts[(unsigned char)*set] = INSIDE;
+    parts[0] = END;
+}
+
+/* How long the run of characters is that have this part. */
+static inline size_t span(const char *text, const unsigned char parts[256], int part)
+{
     size_t length = 0;
-    while (goes_on[(unsigned char)text[length]])
+    while (parts[(unsigned char)text[length]] == part)
         length++;
     return length;
 }
 
 size_t strspn(const char *text, const char *set)
 {
-    return span(text, set, true);
+    unsigned char parts[256] = {OUTSIDE};
+    mark(parts, set);
+    return span(text, parts, INSIDE);
 }
 
 size_t strcspn(const char *text, const char *set)
 {
-    return set[0] && !set[1] ? (size_t)(strchrnul(text, *set) - text) : span(text, set, false);
+    if (set[0] && !set[1])
+        return strchrnul(text, *set) - text;
+    unsigned char parts[256] = {OUTSIDE};
+    mark(parts, set);
+    return span(text, parts, OUTSIDE);
 }
 
 char *strpbrk(const char *text, const char *set)
@@ -61,8 +72,10 @@ char *strtok_r(char *text, const char *separators, char **rest)
 {
     if (!text && !(text = *rest))
         return NULL;
-    text += strspn(text, separators);
-    char *end = text + strcspn(text, separators);
+    unsigned char parts[256] = {OUTSIDE};
+    mark(parts, separators);
+    text += span(text, parts, INSIDE);
+    char *end = text + span(text, parts, OUTSIDE);
     *rest = *end ? end + 1 : end;
     if (*end)
         *end = 0;
