@@ -40,7 +40,6 @@ def checks(*node_types: type) -> Callable[[_Rule], _Rule]:
 class CheckedLowering(Lowering):
     def __init__(self, unit: Unit, source: tree.Function, function: Function) -> None:
         super().__init__(unit, source, function)
-        self.source = source
         self.sites = Sites(unit.reporter.sources, self.number)
         self.variables = Variables(source)
         self.flags: dict[tree.Local, Value] = {}  # their slots

@@ -14,7 +14,7 @@ from .library import expand_library_call
 from .places import copy, local_address, read, snapshot, write
 from .shapes import access_of
 
-_MOST_INLINED_IN_LOOPS = 3000  # tokens, in one function
+_MOST_INLINED_IN_LOOPS = 3000  # tokens, in one function, besides half its own size
 _DEEPEST_OPTIONAL_INLINING = 2
 
 
@@ -80,7 +80,8 @@ def callee_to_inline(cx: Lowering, call: tree.Call) -> tree.Function | None:
         return callee.function
     # Recursion is a loop too.
     repeats = cx.loop_depth or callee is frame.function.symbol
-    affordable = frame.depth < _DEEPEST_OPTIONAL_INLINING and cx.inlined_in_loops < _MOST_INLINED_IN_LOOPS
+    budget = _MOST_INLINED_IN_LOOPS + plan.size[cx.source.symbol] // 2
+    affordable = frame.unplanned < _DEEPEST_OPTIONAL_INLINING and cx.inlined_in_loops < budget
     if cx.optimize and repeats and affordable and plan.worth_inlining_in_a_loop(callee):
         return callee.function
     return None
@@ -89,11 +90,12 @@ def callee_to_inline(cx: Lowering, call: tree.Call) -> tree.Function | None:
 def inline(cx: Lowering, call: tree.Call, callee: tree.Function, outcomes: tuple[Block, Block] | None = None) -> Value:
     """With `outcomes`, the call is a condition, and each `return` branches straight to one of them."""
     values = _arguments(cx, call)
-    if callee.symbol not in cx.unit.plan.inlined[cx.frame.function.symbol]:
+    is_unplanned = callee.symbol not in cx.unit.plan.inlined[cx.frame.function.symbol]
+    if is_unplanned:
         cx.inlined_in_loops += cx.unit.plan.size[callee.symbol]
     shape = cx.unit.shapes.of(call.type)
     caller, frame, join = cx.frame, Frame(callee, cx.frame.depth + 1), Join()
-    frame.join, frame.outcomes = join, outcomes
+    frame.join, frame.outcomes, frame.unplanned = join, outcomes, caller.unplanned + is_unplanned
     frame.result = None if isinstance(shape, Type) else cx.temporary(call.type)
     cx.frame = frame
     cx.open_scope(callee.body)

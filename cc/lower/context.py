@@ -36,6 +36,7 @@ class Frame:
     def __init__(self, function: tree.Function, depth: int) -> None:
         self.function = function
         self.depth = depth
+        self.unplanned = 0  # how many of the calls that led here were inlined only for being in a loop
         self.slots: dict[tree.Local, Value] = {}  # of a variable-length array, the slot holds its address
         self.bound: dict[tree.Local, Value] = {}  # parameters that never change
         self.labels: dict[tree.Label, Block] = {}
@@ -62,6 +63,7 @@ class Lowering(Builder):
         self.number = unit.numbers[source.symbol]
         self.optimize = function.optimize
         self.typed_aliasing = unit.options.strict_aliasing
+        self.source = source
         self.frame = Frame(source, 0)
         self.scope: Scope = function.scopes[0]
         self.live = True  # whether control can be here

@@ -80,8 +80,11 @@ long double acosl(long double x)
 static double angle_of(struct pair y, struct pair x, bool leftwards)
 {
     bool steep = y.high > x.high;
-    struct pair small = {steep ? x.high : y.high, steep ? x.low : y.low};
-    struct pair large = {steep ? y.high : x.high, steep ? y.low : x.low};
+    struct pair small = y, large = x;
+    if (steep) {
+        small = x;
+        large = y;
+    }
     long n = nearest_integer(small.high / large.high * 64);
     double c = n * (1.0 / 64);
     struct pair t = quotient_of((struct pair){small.high - c * large.high, small.low - c * large.low},
