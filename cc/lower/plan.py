@@ -16,7 +16,7 @@ from .library import KNOWN_FUNCTIONS
 _TINY = 60  # no more code than its call
 _SMALL = 110
 _SMALL_IF_DECLARED_INLINE = 600
-_SMALL_IN_A_LOOP = 300
+_SMALL_IN_A_LOOP = 250
 _SMALL_IF_CALLED_ONCE = 2500
 _MOST_GROWTH = 12000  # of one caller
 

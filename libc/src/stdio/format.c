@@ -240,7 +240,8 @@ static const char *read_directive(const char *text, struct directive *directive)
     return text;
 }
 
-static enum argument_type type_of(const struct directive *directive)
+/* Out of line, as each copy would bring its own jump table into every program that prints. */
+__attribute__((noinline)) static enum argument_type type_of(const struct directive *directive)
 {
     switch (directive->conversion.letter) {
     case 'd': case 'i': case 'u': case 'o': case 'x': case 'X': case 'b': case 'B':
