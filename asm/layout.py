@@ -3,7 +3,7 @@
 Branches start short. Each round goes through a section in order, lengthening the branches that cannot reach and
 resizing the padding after them. A branch never shrinks again, so the rounds end, and usually after two or three.
 
-With padding there can be several consistent layouts. GNU as is cautious: it leaves a forward branch short for now if
+With padding there can be several consistent layouts. GNU as is cautious: it leaves a forward branch short at first if
 padding might absorb what has grown before it. Doing the same gives the same bytes, but settles a large section only a
 little at a time, so caution has a budget.
 """
