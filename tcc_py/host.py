@@ -7,9 +7,10 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import BinaryIO, NoReturn
 
 _PR_SET_PDEATHSIG = 1
+_SYS_MEMFD_CREATE, _MFD_CLOEXEC = 319, 1
 
 
 def runs_our_programs() -> bool:
@@ -31,13 +32,25 @@ def become(program: str | int, argv: list[str], environment: dict[str, str] | No
     os.execve(program, argv, os.environ if environment is None else environment)
 
 
+def file_in_memory(name: str, data: bytes) -> BinaryIO:
+    """A file that can be executed and has no path. Only where `runs_our_programs`."""
+    import ctypes
+
+    # Pythons that were built for an old glibc, as conda's are, have no os.memfd_create.
+    descriptor = ctypes.CDLL(None, use_errno=True).syscall(_SYS_MEMFD_CREATE, os.fsencode(name)[:60], _MFD_CLOEXEC)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), name)
+    file = open(descriptor, "wb")  # noqa: SIM115
+    file.write(data)
+    file.flush()
+    return file
+
+
 def run_natively(image: bytes, argv: list[str]) -> int:
     """Run an executable from memory on our own streams. Returns its status, or minus the signal that killed it."""
     import signal
 
-    descriptor = os.memfd_create(os.path.basename(argv[0])[:60])
-    with open(descriptor, "wb", closefd=False) as file:
-        file.write(image)
+    file = file_in_memory(os.path.basename(argv[0]), image)
     from_terminal = (signal.SIGINT, signal.SIGQUIT)  # these reach the program by themselves
     passed_on = (signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
     awaited = {signal.SIGCHLD, *from_terminal, *passed_on}
@@ -46,7 +59,7 @@ def run_natively(image: bytes, argv: list[str]) -> int:
         child = os.fork()
         if child == 0:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-            _start(descriptor, argv)
+            _start(file.fileno(), argv)
         while not (ended := os.waitpid(child, os.WNOHANG))[0]:
             # Only the kernel's own signals have no sender.
             if (event := signal.sigtimedwait(awaited, 1)) and event.si_signo != signal.SIGCHLD and event.si_pid:
@@ -56,7 +69,7 @@ def run_natively(image: bytes, argv: list[str]) -> int:
         return os.waitstatus_to_exitcode(ended[1])
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        os.close(descriptor)
+        file.close()
 
 
 def _start(descriptor: int, argv: list[str]) -> NoReturn:

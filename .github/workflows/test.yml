@@ -13,6 +13,7 @@ jobs:
         include:
           - { os: ubuntu-24.04, python: "3.11" }
           - { os: ubuntu-24.04, python: "3.13" }
+          - { os: ubuntu-24.04, python: "3.15" }
           - { os: ubuntu-24.04-arm, python: "3.12" }
           - { os: macos-15, python: "3.12" } # Apple Silicon
     runs-on: ${{ matrix.os }}

@@ -11,7 +11,7 @@ import threading
 import time
 from contextlib import suppress
 
-from .. import emu
+from .. import emu, host
 from ..emu.settings import LIMIT, LIMIT_STATUS, SIGNAL
 from ..workers import core_count
 from .running import Streams
@@ -61,9 +61,7 @@ def run(image: bytes, argv: list[str], settings: emu.Settings, streams: Streams)
 
 def _start(image: bytes, argv: list[str], settings: emu.Settings, streams: Streams) -> subprocess.Popen[bytes]:
     """From memory: a file just written would be "busy" whenever another thread was starting a process too."""
-    with open(os.memfd_create("program"), "wb") as file:
-        file.write(image)
-        file.flush()
+    with host.file_in_memory("program", image) as file:
         return subprocess.Popen(
             argv,
             executable=f"/proc/self/fd/{file.fileno()}",

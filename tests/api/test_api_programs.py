@@ -201,3 +201,8 @@ def test_builds_leave_no_garbage_behind(libc):
 def test_the_command_line_does_not_import_the_api():
     code = "import sys, tcc_py.cli; sys.exit('tcc_py.api' in sys.modules)"
     assert subprocess.run([sys.executable, "-P", "-c", code]).returncode == 0
+
+
+def test_a_python_built_for_an_old_glibc_runs_programs(probe, monkeypatch):
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    assert probe.run("echo", input="text").stdout == "text"
