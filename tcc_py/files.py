@@ -1,4 +1,4 @@
-"""Reading inputs, finding libraries and writing outputs, the same way for every command."""
+"""Reading inputs and writing outputs, the same way for every command."""
 
 from __future__ import annotations
 
@@ -8,9 +8,6 @@ from collections.abc import Iterable
 
 from .diagnostics import BuildError
 from .launcher import unwrap
-
-# All that these hold elsewhere is in our libc.a.
-PARTS_OF_LIBC = ("c", "m", "pthread", "dl", "rt", "util", "gcc", "gcc_eh", "gcc_s", "atomic", "c_nonshared")
 
 # (path, contents, is executable)
 Output = tuple[str, bytes, bool]
@@ -64,27 +61,6 @@ def expand_response_files(arguments: list[str]) -> list[str]:
         except ValueError as error:
             raise BuildError.at(None, f"'{argument}': {str(error).lower()}") from None
     return expanded
-
-
-def find_library(name: str, folders: list[str]) -> str:
-    """The archive that `-lNAME` or `-l:FILE` means. The parts of the C library fall back on our own."""
-    file_name = name[1:] if name.startswith(":") else f"lib{name}.a"
-    for folder in folders:
-        if os.path.isfile(path := os.path.join(folder, file_name)):
-            return path
-    if name in PARTS_OF_LIBC:
-        from .libc_archive import libc_archive
-
-        return libc_archive()
-    notes = [
-        f"'{shared}' is a shared library, and tcc-py links statically"
-        for folder in folders
-        if os.path.exists(shared := os.path.join(folder, f"lib{name}.so"))
-    ]
-    where = (
-        f"looked for '{file_name}' in {', '.join(folders)}" if folders else f"name the folder of '{file_name}' with -L"
-    )
-    raise BuildError.at(None, f"cannot find -l{name}", where, *notes)
 
 
 def write_output(path: str, data: bytes, inputs: Iterable[str] = (), *, executable: bool = False) -> None:

@@ -15,10 +15,8 @@ from .progress import Progress
 from .request import Request
 from .workers import Workers, core_count
 
-# Each variant of the library: its archive's name, and the attributes of Options that set it apart.
-VARIANTS: dict[str, dict[str, object]] = {"libc.a": {}}
-
 _CHECKOUT = os.path.dirname(FOLDER)
+_SHIPPED = os.path.join(FOLDER, "libc.a")
 _MADE_FROM = ("libc", "cc", "asm", "elf", "tcc_py/libc_archive.py", "tcc_py/driver.py")
 # These members come last, so that only a program which needs them for --check gets their malloc.
 _CHECKS = os.path.join(SOURCE_FOLDER, "check", "")
@@ -26,13 +24,13 @@ _CHECKS = os.path.join(SOURCE_FOLDER, "check", "")
 _OTHER_TARGETS = tuple(os.path.join(SOURCE_FOLDER, folder, "") for folder in ("eir", "portable"))
 
 
-def libc_archive(variant: str = "libc.a", workers: Workers | None = None, progress: Progress | None = None) -> str:
+def libc_archive(workers: Workers | None = None, progress: Progress | None = None) -> str:
     """The path of an archive that is up to date. TCC_PY_LIBC names one to use as it is, while working on tcc-py."""
     if chosen := os.environ.get("TCC_PY_LIBC"):
         return chosen
-    if os.path.exists(shipped := os.path.join(FOLDER, variant)):
-        return shipped
-    path = os.path.join(_CHECKOUT, "build", variant)
+    if os.path.exists(_SHIPPED):
+        return _SHIPPED
+    path = os.path.join(_CHECKOUT, "build", "libc.a")
     stamp = _stamp()
     if not _is_current(path, stamp):
         _rebuild(path, stamp, workers, progress)
@@ -51,13 +49,12 @@ def libc_request() -> Request:
     return request
 
 
-def compile_libc(variant: str, workers: Workers | None = None, progress: Progress | None = None) -> bytes:
+def compile_libc(workers: Workers | None = None, progress: Progress | None = None) -> bytes:
     from .driver import Build
     from .elf.archive import write_archive
     from .elf.writer import write_object
 
     request = libc_request()
-    vars(request.options).update(VARIANTS[variant])
     for file in sorted(_files_under(SOURCE_FOLDER), key=lambda file: file.startswith(_CHECKS)):
         if file.endswith((".c", ".s", ".S")) and not file.startswith(_OTHER_TARGETS):
             request.add_input(file)
@@ -104,10 +101,9 @@ def _rebuild(path: str, stamp: bytes, workers: Workers | None, progress: Progres
     with open(f"{path}.lock", "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not _is_current(path, stamp):  # another process may have made it while we waited
-            write_output(path, compile_libc(os.path.basename(path), workers, progress))
+            write_output(path, compile_libc(workers, progress))
             write_output(f"{path}.stamp", stamp)
 
 
 if __name__ == "__main__":  # setup.py runs this on the files that go into a wheel
-    for name in VARIANTS:
-        write_output(os.path.join(FOLDER, name), compile_libc(name, Workers(core_count())))
+    write_output(_SHIPPED, compile_libc(Workers(core_count())))

@@ -10,8 +10,12 @@ from .diagnostics import BuildError, Diagnostic, Location
 from .elf.archive import Archive, read_input
 from .elf.file import foreign_format
 from .elf.model import ObjectFile
+from .libc_archive import libc_archive
 from .link import link_with_map
 from .link.flags import InputRequest, LinkCommand, script_inputs
+
+# All that these hold elsewhere is in our libc.a.
+_PARTS_OF_LIBC = ("c", "m", "pthread", "dl", "rt", "util", "gcc", "gcc_eh", "gcc_s", "atomic", "c_nonshared")
 
 
 def link_files(
@@ -43,7 +47,7 @@ def _open(
     """What a file or a library gives the linker."""
     path = request.name
     if request.is_library or (within_script and not os.path.exists(path)):
-        path = files.find_library(path if request.is_library else f":{path}", folders)
+        path = _find_library(path if request.is_library else f":{path}", folders)
     if path.endswith(".a") and path in paths and not request.whole_archive:
         return []  # the order of archives does not matter, so naming one again adds nothing
     paths.append(path)
@@ -59,3 +63,22 @@ def _open(
         inner.whole_archive = request.whole_archive
         items += _open(inner, [os.path.dirname(path), *folders], paths, within_script=True)
     return items
+
+
+def _find_library(name: str, folders: list[str]) -> str:
+    """The archive that `-lNAME` or `-l:FILE` means. The parts of the C library fall back on our own."""
+    file_name = name[1:] if name.startswith(":") else f"lib{name}.a"
+    for folder in folders:
+        if os.path.isfile(path := os.path.join(folder, file_name)):
+            return path
+    if name in _PARTS_OF_LIBC:
+        return libc_archive()
+    notes = [
+        f"'{shared}' is a shared library, and tcc-py links statically"
+        for folder in folders
+        if os.path.exists(shared := os.path.join(folder, f"lib{name}.so"))
+    ]
+    where = (
+        f"looked for '{file_name}' in {', '.join(folders)}" if folders else f"name the folder of '{file_name}' with -L"
+    )
+    raise BuildError.at(None, f"cannot find -l{name}", where, *notes)

@@ -6,7 +6,8 @@ from ..console import UsageError
 from ..files import expand_response_files, read_input
 from ..gcc_flags import CommandLine, next_word
 from ..request import ASSEMBLY
-from .building import answer_query, build_files
+from .building import build_files
+from .queries import answer_query
 
 HELP = """\
 usage: tcc-py as [FLAGS] [FILE...]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..gcc_flags import CommandLine
-from .building import COMMON_FLAGS, answer_query, build_files
+from .building import build_files
+from .queries import COMMON_FLAGS, answer_query
 
 HELP = f"""\
 usage: tcc-py build FILE... [-o OUT] [FLAGS]

@@ -6,32 +6,14 @@ import os
 import sys
 from collections.abc import Iterator
 
-from .. import __version__, console
+from .. import console
 from ..console import UsageError
 from ..diagnostics import BuildError, Diagnostic
 from ..driver import Build
-from ..files import Output, find_library, write_outputs
-from ..gcc_flags import CommandLine, quote_for_make
+from ..files import Output, write_outputs
+from ..gcc_flags import CommandLine
 from ..progress import Progress, ProgressBar
-from ..request import Source
 from ..workers import Workers, core_count
-
-TARGET = "x86_64-linux-gnu"
-VERSION = f"tcc-py {__version__}"
-
-COMMON_FLAGS = """\
-compiler flags, before or after the files:
-  -O0  -O2              don't optimize (the default), or do
-  -g                    add debug information
-  --check               stop at the first mistake with memory, arithmetic or calls, and explain it
-  -I DIR                look for headers in DIR
-  -D NAME[=VALUE]       define a macro; -U NAME undefines one
-  -Wall  -Wextra        more warnings; -Wno-NAME drops one, -w all; -Werror makes them errors
-  -std=c23              c89, c99, c11, c17, c23, or gnu89 to gnu23 (the default is gnu17)
-  -l NAME  -L DIR       link with libNAME.a, looking in DIR; -lm and -lpthread are never needed
-  -j N                  use at most N processes (the default is one for each core)
-  gcc's other flags work too: see 'tcc-py cc --help'
-"""
 
 
 class Session:
@@ -65,7 +47,9 @@ def build_files(command: CommandLine, executable_name: str) -> int:
         build = session.build
         outputs = list(_outputs(command, build, executable_name))
         if command.write_dependencies:
-            outputs += _dependency_files(command, build)
+            from .make_rules import dependency_files
+
+            outputs += [(path, _encode(text), False) for path, text in dependency_files(command, build).items()]
         write_outputs(outputs, [*command.inputs, *command.merged_inputs, *build.files_read()])
     return 1 if session.errors else 0
 
@@ -119,68 +103,5 @@ def _check_inputs_are_used(command: CommandLine, build: Build) -> None:
             build.warnings.append(Diagnostic("warning", f"'{path}' is for the linker, and nothing is linked"))
 
 
-def _dependency_files(command: CommandLine, build: Build) -> list[Output]:
-    """The rules for make that the -M family asks for."""
-    files: dict[str, str] = {}
-    for source, dependencies in build.dependencies.items():
-        if command.stage == "dependencies":
-            path = command.output or "-"
-        else:
-            path = os.path.splitext(command.output_for(source.path, ".d"))[0] + ".d"
-        path = command.dependency_file or path
-        headers = [header for header, is_system in dependencies if command.system_dependencies or not is_system]
-        files[path] = files.get(path, "") + _make_rule(command, source, headers)
-    return [(path, _encode(text), False) for path, text in files.items()]
-
-
-def _make_rule(command: CommandLine, source: Source, headers: list[str]) -> str:
-    target = os.path.splitext(os.path.basename(source.path))[0] + ".o"
-    if command.stage not in ("dependencies", "preprocess"):
-        target = command.output or target
-    included = [quote_for_make(header) for header in dict.fromkeys(headers) if header != source.name]
-    needs = included if source.path == "-" else [quote_for_make(source.path), *included]
-    rule = " ".join(command.dependency_targets or [quote_for_make(target)]) + ": " + " \\\n ".join(needs) + "\n"
-    return rule + "".join(f"{header}:\n" for header in included if command.phony_dependencies)
-
-
 def _encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
-
-
-def answer_query(command: CommandLine, help_text: str) -> bool:
-    """Answer --help, --version, -v and their kin. Returns whether that was all there was to do."""
-    if command.verbose:
-        sys.stderr.write(f"Target: {TARGET}\nThread model: posix\ntcc-py version {__version__}\n")
-    flag, _, name = command.query.lstrip("-").partition("=")
-    match flag:
-        case "" if "--version" in command.request.linker_words:
-            from . import ld
-
-            ld.main(["--version"])
-        case "":
-            return command.verbose and not command.inputs
-        case "help" | "h":
-            print(help_text, end="")
-        case "version":
-            print(VERSION)
-        case "dumpversion" | "dumpfullversion":
-            print(__version__)
-        case "dumpmachine" | "print-multiarch" | "print-target-triple":
-            print(TARGET)
-        case "print-file-name" if name == "include":
-            print(command.request.options.system_dirs[-1])
-        case "print-file-name" if name in ("libc.a", "libm.a", "libgcc.a"):
-            print(find_library("c", []))
-        case "print-libgcc-file-name":
-            print(find_library("gcc", []))
-        case "print-file-name" | "print-prog-name":
-            print(name)  # gcc's answer when it has no such file of its own
-        case "print-multi-os-directory" | "print-multi-directory":
-            print(".")
-        case "print-search-dirs":
-            print("install: \nprograms: =\nlibraries: =")
-        case "print-sysroot":
-            print()
-        case _:
-            raise UsageError(f"unrecognized command-line option '{command.query}'")
-    return True

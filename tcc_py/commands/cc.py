@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..gcc_flags import CommandLine
-from .building import answer_query, build_files
+from .building import build_files
+from .queries import answer_query
 
 HELP = """\
 usage: tcc-py cc [FLAGS] FILE...

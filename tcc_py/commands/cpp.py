@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..console import UsageError
 from ..gcc_flags import CommandLine
-from .building import answer_query, build_files
+from .building import build_files
+from .queries import answer_query
 
 HELP = """\
 usage: tcc-py cpp [FLAGS] [INPUT [OUTPUT]]

@@ -15,8 +15,9 @@ from ..debug.engine import HISTORY_SIZE
 from ..emulating import bind_to_libc
 from ..interpreter import resume_collecting
 from . import emulation
-from .building import Session, answer_query
+from .building import Session
 from .emu import Parser, settings_for
+from .queries import answer_query
 from .running import make_program, split_arguments
 
 DESCRIPTION = """\

@@ -9,7 +9,8 @@ from ..console import UsageError
 from ..gcc_flags import CommandLine
 from ..interpreter import resume_collecting
 from . import debugging, emulation, observing
-from .building import COMMON_FLAGS, Session, answer_query
+from .building import Session
+from .queries import COMMON_FLAGS, answer_query
 from .running import make_program, split_arguments
 
 TYPE_CHECKING = False

@@ -6,7 +6,8 @@ import sys
 
 from .. import host
 from ..gcc_flags import CommandLine
-from .building import COMMON_FLAGS, Session, answer_query
+from .building import Session
+from .queries import COMMON_FLAGS, answer_query
 from .running import emulate_unconfined, make_program, split_arguments
 
 HELP = f"""\
