@@ -32,5 +32,6 @@ setup(
     package_dir=FOLDERS,
     packages=[*FOLDERS, *(f"{name}.{inner}" for name, folder in FOLDERS.items() for inner in find_packages(folder))],
     package_data={name: data_files(folder) for name, folder in FOLDERS.items()},
+    include_package_data=False,
     cmdclass={"build_py": BuildWithLibc},
 )
