@@ -27,5 +27,10 @@ int main(void) {
     }
     for (struct node *p = list; p; p = p->next)
         printf("%d\n", p->value);
+    while (list) {
+        struct node *rest = list->next;
+        free(list);
+        list = rest;
+    }
     return 0;
 }

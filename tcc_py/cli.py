@@ -34,6 +34,15 @@ COMMANDS = {
 # These follow the GNU tools in exiting with 1 after wrong usage.
 GNU_TOOLS = ("cc", "cpp", "as", "ld", "ar", "ranlib", "objdump", "stand-in")
 
+# Words that people try as commands.
+_LIKELY_MEANT = {
+    "check": "run --check FILE",
+    "trace": "emu --trace FILE",
+    "gdb": "debug FILE",
+    "make": "with make",
+    "nm": "objdump -t FILE",
+}
+
 HELP = """\
 usage: tcc-py COMMAND [ARGUMENTS]
 
@@ -127,6 +136,8 @@ def _unknown_command(name: str) -> UsageError:
 
     if "." in name or name.startswith("-") or name in ("gcc", "clang"):
         hint = "'tcc-py build FILE' builds, 'tcc-py run FILE' also runs, and 'tcc-py cc' takes gcc's flags"
+    elif name in _LIKELY_MEANT:
+        hint = f"try 'tcc-py {_LIKELY_MEANT[name]}'"
     elif near := nearest(name, COMMANDS):
         hint = f"did you mean '{near}'?"
     else:

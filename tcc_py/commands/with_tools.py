@@ -9,10 +9,9 @@ from __future__ import annotations
 import os
 import shlex
 import shutil
-import sys
 import zlib
 
-from .. import host
+from .. import console, host
 from ..console import UsageError
 from ..diagnostics import BuildError
 from ..elf.model import ObjectFile
@@ -60,11 +59,40 @@ def main(arguments: list[str]) -> int:
         if program:
             _run(program, command, {**os.environ, "PATH": path})
     except OSError as error:
-        hint = f" (to run a script without its x bit: tcc-py with sh {program})" if error.errno == 13 else ""
-        print(f"tcc-py: error: cannot run '{program}': {error.strerror}{hint}", file=sys.stderr)
+        _complain(f"cannot run '{program}': {error.strerror}", _why_it_cannot_start(command[0], error))
         return _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_EXECUTABLE
-    print(f"tcc-py: error: command not found: {command[0]}", file=sys.stderr)
+    _complain(f"command not found: {command[0]}", _why_it_is_not_found(command[0]))
     return _NOT_FOUND
+
+
+def _complain(message: str, hint: str | None) -> None:
+    console.report(BuildError.at(None, message, *filter(None, [hint])).diagnostics)
+
+
+def _why_it_cannot_start(path: str, error: OSError) -> str | None:
+    if not os.path.isfile(path):
+        return None
+    if isinstance(error, PermissionError):
+        return f"make it executable: chmod +x {shlex.quote(path)}"
+    with open(path, "rb") as script:
+        line = script.readline(256)
+    if not line.startswith(b"#!"):
+        return None
+    if line.endswith(b"\r\n"):
+        return "it has Windows line ends (CRLF), which a script cannot have: save it with LF"
+    return "its #! line names a program that is not there"
+
+
+def _why_it_is_not_found(name: str) -> str | None:
+    if os.path.isfile(name):
+        return f"a script in this folder is written ./{name}"
+    if "=" in name:
+        return "variables go in front: NAME=VALUE tcc-py with COMMAND"
+    if " " in name:
+        return "give the command without quotes around it"
+    if name == "make":
+        return "make is not part of tcc-py: install it, or run the Makefile's commands yourself"
+    return None
 
 
 def _split(arguments: list[str]) -> tuple[set[str], list[str]]:

@@ -68,7 +68,7 @@ def test_stepping_both_ways(libc, monkeypatch):
         await user.press("b", "c")
         assert "exited normally" in user.screen
         await user.press("N", "question_mark")
-        assert user.place == ("main", 30) and "who last wrote" in user.screen
+        assert user.place == ("main", 35) and "who last wrote" in user.screen
         await user.press("escape", "q")
         assert user.app.return_code == 0
 

@@ -4,10 +4,9 @@ import os
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
-from harness import needs_native, tcc_py
+from harness import ROOT, needs_native, tcc_py
 
 pytestmark = pytest.mark.usefixtures("libc")
 
@@ -26,7 +25,7 @@ def shell(script, *flags):
 @pytest.mark.parametrize("flags", [pytest.param([], marks=needs_native), ["--emulate"]], ids=["native", "emulated"])
 @pytest.mark.skipif(not shutil.which("make"), reason="make is not installed")
 def test_a_books_makefile(folder, flags):
-    shutil.copytree(Path(__file__).with_name("book"), folder, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples/book", folder, dirs_exist_ok=True)
     done = tcc_py("with", *flags, "make", "test")
     assert done.returncode == 0, done.stdout + done.stderr
     assert "5+6*7 => 47\n(r+1)*2 => 16\n1/0 => 136\nOK\n" in done.stdout
@@ -42,6 +41,28 @@ def test_the_tools_are_ours_and_the_status_is_the_commands(folder):
 def test_a_missing_command(folder):
     done = tcc_py("with", "no-such-command")
     assert (done.returncode, "command not found: no-such-command" in done.stderr) == (127, True)
+
+
+@pytest.mark.parametrize(
+    ("words", "script", "mode", "status", "hint"),
+    [
+        (["test.sh"], b"#!/bin/sh\n", 0o755, 127, "is written ./test.sh"),
+        (["./test.sh"], b"#!/bin/sh\n", 0o644, 126, "chmod +x ./test.sh"),
+        (["./test.sh"], b"#!/bin/sh\r\n", 0o755, 127, "CRLF"),
+        (["./test.sh"], b"#!/no/such/shell\n", 0o755, 127, "its #! line"),
+        (["CC=gcc", "./test.sh"], b"", 0o755, 127, "variables go in front"),
+        (["make test"], b"", 0o755, 127, "without quotes"),
+    ],
+)
+def test_a_command_that_cannot_start_says_why(words, script, mode, status, hint, folder):
+    (folder / "test.sh").write_bytes(script)
+    (folder / "test.sh").chmod(mode)
+    done = tcc_py("with", *words)
+    assert done.returncode == status and hint in done.stderr
+
+
+def test_make_without_with(command):
+    assert "try 'tcc-py with make'" in command("make", "test")[2]
 
 
 def test_a_cache_folder_that_cannot_be_made(folder, monkeypatch):

@@ -5,6 +5,6 @@ calc: $(OBJECTS)
 	$(CC) -o $@ $(OBJECTS) $(LDFLAGS)
 
 test: calc
-	sh test.sh
+	./test.sh
 
 .PHONY: test
