@@ -11,16 +11,20 @@ enum operation {
     SET,
     REFERENCE, /* consumes again what a group matched */
     MATCH,
-    ASSERT,      /* ends the thread unless ^ $ ` ' < > b or B holds here */
-    SAVE,        /* notes the position in a slot: 2n at the start of group n, 2n + 1 at its end */
-    JUMP,        /* jumps count from their own instruction, so code can be moved and copied */
-    FORK_AHEAD,  /* goes on, and also, as a second choice, jumps */
-    FORK_BEHIND, /* jumps, and also, as a second choice, goes on */
+    ASSERT,        /* ends the thread unless ^ $ ` ' < > b or B holds here */
+    OPEN,          /* starts a subexpression that is to be as long as it can: a numbered group, or a repetition */
+    CLOSE,         /* ends it */
+    JUMP,          /* jumps count from their own instruction, so code can be moved and copied */
+    GO_ON_OR_JUMP, /* these two do both, and prefer the first */
+    JUMP_OR_GO_ON,
 };
+
+enum { NO_GROUP = 0 };
 
 struct instruction {
     enum operation operation;
     int operand;
+    int last_group; /* for a group's OPEN, the last one that is inside it */
 };
 
 struct set {
@@ -46,12 +50,12 @@ static inline bool set_has(const struct set *set, int character, int flags)
 }
 
 /* Whether CHARACTER, ANY or SET takes the character. */
-static inline bool consumes(const struct __regex_program *program, struct instruction instruction, int character)
+static inline bool consumes(const struct __regex_program *program, const struct instruction *instruction, int character)
 {
-    int operand = instruction.operand;
-    if (instruction.operation == CHARACTER)
+    int operand = instruction->operand;
+    if (instruction->operation == CHARACTER)
         return operand == (program->flags & REG_ICASE ? (int)towlower(character) : character);
-    if (instruction.operation == ANY)
+    if (instruction->operation == ANY)
         return character != 0 && (character != '\n' || !(program->flags & REG_NEWLINE));
     const struct set *set = &program->sets[operand];
     return character < 128 ? set->has_ascii[character] : set_has(set, character, program->flags);

@@ -105,9 +105,12 @@ static void group(struct compiler *compiler)
     int number = ++compiler->group_count;
     if (++compiler->depth > MAX_DEPTH)
         fail(compiler, REG_ESIZE);
-    emit(compiler, SAVE, 2 * number);
+    int start = compiler->program->length;
+    emit(compiler, OPEN, number);
     alternatives(compiler);
-    emit(compiler, SAVE, 2 * number + 1);
+    emit(compiler, CLOSE, number);
+    if (!compiler->error)
+        compiler->program->code[start].last_group = compiler->group_count;
     if (!accept(compiler, ')'))
         fail(compiler, REG_EPAREN);
     compiler->depth--;
@@ -172,7 +175,11 @@ static bool atom(struct compiler *compiler, bool starts_branch)
     return true;
 }
 
-/* Repeats the code from `start` on: x{2,4} is x x (x x?)?, and x* is (x+)?. */
+/* Repeats the code from `start` on: x{2,4} is x x (x x?)?, and x* is (x+)?.
+ *
+ * A single character needs only greed to make its repetition longest. Anything else goes between OPEN and CLOSE, which
+ * see to that. Its forks then only decide between leaving and matching nothing once more, and POSIX (9.4.6) allows
+ * the second only where there has been no repetition yet. */
 static void repeat(struct compiler *compiler, int start, int least, int most)
 {
     struct __regex_program *program = compiler->program;
@@ -181,20 +188,25 @@ static void repeat(struct compiler *compiler, int start, int least, int most)
     long total = (long)copies * size + (copies - least) + (most == UNBOUNDED);
     if (!reserve(compiler, total))
         return;
+    bool is_greedy = size == 1;
     struct instruction *code = program->code;
     int end = start + total;
     int place = end;
     if (most == UNBOUNDED)
-        code[--place] = (struct instruction){FORK_BEHIND, -size};
+        code[--place] = (struct instruction){is_greedy ? JUMP_OR_GO_ON : GO_ON_OR_JUMP, -size};
     for (int copy = copies; copy > 0; copy--) {
         place -= size;
         memmove(code + place, code + start, size * sizeof *code);
         if (copy > least) {
             place--;
-            code[place] = (struct instruction){FORK_AHEAD, end - place};
+            code[place] = (struct instruction){is_greedy || copy == 1 ? GO_ON_OR_JUMP : JUMP_OR_GO_ON, end - place};
         }
     }
     program->length = end;
+    if (!is_greedy) {
+        insert(compiler, start, OPEN, NO_GROUP);
+        emit(compiler, CLOSE, NO_GROUP);
+    }
 }
 
 static int read_count(struct compiler *compiler, int if_absent)
@@ -256,7 +268,7 @@ static void alternatives(struct compiler *compiler)
         compiler->closed_groups = closed_within;
         bool more = accept(compiler, '|');
         if (more)
-            insert(compiler, start, FORK_AHEAD, program->length - start + 2);
+            insert(compiler, start, GO_ON_OR_JUMP, program->length - start + 2);
         if (last_jump >= 0)
             program->code[last_jump].operand = program->length - last_jump;
         if (!more)
@@ -278,7 +290,7 @@ static void find_first_bytes(struct __regex_program *program)
         any = instruction.operation == MATCH || instruction.operation == REFERENCE;
         if (instruction.operation <= SET)
             for (int byte = 0; byte < 128; byte++)
-                program->can_start[byte] |= consumes(program, instruction, byte);
+                program->can_start[byte] |= consumes(program, &instruction, byte);
         else if (instruction.operation != JUMP)
             reached[place + 1] = true;
         if (instruction.operation >= JUMP)
