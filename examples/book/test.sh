@@ -15,5 +15,5 @@ check() {
 check 47 '5+6*7'
 check 16 '(r+1)*2'
 check 136 '1/0' 2> /dev/null
-! ./calc '1+?' > /dev/null || exit 1
+! ./calc '1+?' > /dev/null 2>&1 || exit 1
 echo OK

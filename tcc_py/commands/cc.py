@@ -18,7 +18,7 @@ language:      -std= -ansi -ffreestanding -fno-builtin -fcommon -fwrapv -funsign
                -fno-strict-aliasing -fgnu89-inline -pthread
 warnings:      -Wall -Wextra -WNAME -Wno-NAME -Werror[=NAME] -w -pedantic
                -fdiagnostics-color[=WHEN] -fdiagnostics-format=json
-code:          -O0 -O1 -O2 -O3 -Os -Og -g -fno-inline -masm=intel -jN
+code:          -O0 -O1 -O2 -O3 -Os -Og -g -fno-inline -masm=intel -j N
 assembler:     -Wa, -Xassembler --darwin (assembly written for macOS)
 linker:        -l -L -s -e -u -nostdlib -Wl, -Xlinker (see 'tcc-py ld --help')
 questions:     -v --version -dumpmachine -dumpversion -print-file-name=

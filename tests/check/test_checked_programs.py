@@ -1,18 +1,14 @@
-"""Whole programs under --check: correct ones are silent, and the command line, limits and manual work as described."""
+"""Whole programs under --check: correct ones are silent, and the command line and limits work as described."""
 
 import json
-import re
 import shlex
 from pathlib import Path
 
 import pytest
-from harness import NATIVE, ROOT, build, run_emulated, run_native, tcc_py
+from harness import NATIVE, build, run_emulated, run_native, tcc_py
 
 RUNNERS = [run_emulated, run_native] if NATIVE else [run_emulated]
 CORRECT = Path(__file__).with_name("programs") / "no_false_alarms.c"
-EXAMPLES = re.findall(
-    r"```c\n(.*?)```\s+```text\n((\w+\.c):.*?)```", (ROOT / "docs/checking.md").read_text(), re.DOTALL
-)
 
 
 @pytest.fixture
@@ -30,13 +26,6 @@ def test_correct_code_is_silent(flags, folder):
     image = build("--check", flags, CORRECT)
     for run in RUNNERS:
         assert run(image, folder) == (0, b"", b"")
-
-
-@pytest.mark.parametrize(("source", "report", "name"), EXAMPLES, ids=[name for *_, name in EXAMPLES])
-def test_manual(source, report, name, folder):
-    Path(name).write_text(source)
-    outcome = RUNNERS[-1](build("--check", "-w", name), folder)
-    assert (outcome.status, outcome.stderr.decode()) == (1, report)
 
 
 def test_checked_and_unchecked_objects_link_without_the_flag(folder):

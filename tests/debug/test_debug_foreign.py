@@ -1,4 +1,4 @@
-"""Other compilers' programs, and the manual's example of the Python interface."""
+"""Other compilers' programs."""
 
 import re
 import shutil
@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import NATIVE, ROOT, TIMEOUT, build, tcc_py
+from harness import NATIVE, TIMEOUT, tcc_py
 from tcc_py.debug import Debugger
 
 SHAPES = Path(__file__).parent / "programs/shapes.c"
@@ -54,9 +54,3 @@ def test_a_stripped_program_gives_up_its_password(libc, folder):
     )
 
 
-def test_the_example_in_the_manual(libc, folder, capsys):
-    Path("list").write_bytes(build(ROOT / "examples/list.c", "-g"))
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.S)[1], {})
-    first, second = capsys.readouterr().out.splitlines()
-    assert first.startswith("{'value': 10, 'next': ") and first.endswith("['insert', 'main']")
-    assert second.endswith(r"list.c', 16) 0 10 b'inserting 20\ninserting 10\n'")

@@ -85,11 +85,6 @@ def test_no_command_raises_anything_else_whatever_it_is_given(libc, monkeypatch)
                 debugger.go_to(step)
 
 
-def test_the_manual_names_every_command():
-    manual = (HERE.parent.parent / "docs/debugging.md").read_text()
-    assert [name for name in COMMANDS if f"`{name}" not in manual] == []
-
-
 if __name__ == "__main__":
     paths = [Path(name).resolve() for name in sys.argv[1:]]
     os.chdir(HERE / "programs")

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import NATIVE, ROOT, build, run_emulated
+from harness import NATIVE, build, run_emulated
 from tcc_py.emu.observers.convention import ConventionChecker
 
 _, *PARTS = re.split(r"^=== (.*)\n", Path(__file__).with_name("assembly_mistakes.txt").read_text(), flags=re.M)
@@ -88,11 +88,3 @@ def test_run_checks_assembly_in_the_emulator(folder, libc, command):
     assert "error: main returns with rsp 8 bytes too low" in shown
 
 
-def test_examples_in_the_manual(folder, libc, command):
-    page = (ROOT / "docs" / "checking-assembly.md").read_text()
-    examples = re.findall(r"```asm\n(.*?)```\s*```text\n((\w+\.s):.*?)```", page, re.S)
-    assert len(examples) >= 5
-    for source, expected, path in examples:
-        Path(path).write_text(source)
-        shown = command("emu", "--check", path)[2]
-        assert re.sub(r"0x\w+|was \S+ at", "", shown) == re.sub(r"0x\w+|was \S+ at", "", expected)

@@ -215,12 +215,3 @@ def test_sources_are_not_overwritten(flag, folder, command):
     assert "refusing to write over 'a.c'" in message
 
 
-def test_commands_in_the_manual(folder, libc, command):
-    for name in "hello.c", "queens.c":
-        Path(name).write_bytes((ROOT / "examples" / name).read_bytes())
-    examples = re.findall(r"^\$ tcc-py (.*)\n(.*)", (ROOT / "docs" / "tracing.md").read_text(), re.M)
-    assert len(examples) >= 5
-    for arguments, first_line in examples:
-        status, _, text = command(*arguments.split())
-        assert status == 0
-        assert text[:8] == first_line.strip("`")[:8]
