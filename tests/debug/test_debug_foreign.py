@@ -52,5 +52,3 @@ def test_a_stripped_program_gives_up_its_password(libc, folder):
     assert re.search(
         r'<main\+\d+>: +call +strcmp +# strcmp\("guess", "oren"\)', tcc_py("debug", "program", input=script).stdout
     )
-
-

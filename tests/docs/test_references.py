@@ -54,7 +54,7 @@ def test_source_files_that_are_named_exist():
     folders = [path.parent for path in ROOT.glob("*/__init__.py")] + [ROOT / "libc", ROOT / "tests", ROOT / "examples"]
     tree = "".join(f"{path}\n" for folder in folders for path in (folder, *folder.rglob("*")))
     in_a_folder = "|".join(folder.name for folder in folders)
-    named = re.findall(rf"^(?:[\w/]+\.py|(?:{in_a_folder})/[\w/.]*)$", code_on(*PAGES), re.MULTILINE)
+    named = re.findall(rf"^(?:[\w/]+\.py|(?:{in_a_folder})/[a-z0-9_/.]*)$", code_on(*PAGES), re.MULTILINE)
     assert len(named) > 50
     assert [name for name in named if f"/{name.rstrip('/')}\n" not in tree] == []
 

@@ -86,5 +86,3 @@ def test_run_checks_assembly_in_the_emulator(folder, libc, command):
     status, _, shown = command("run", "--check", *write_case("push without pop", "-")[0])
     assert status == 1
     assert "error: main returns with rsp 8 bytes too low" in shown
-
-

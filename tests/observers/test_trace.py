@@ -213,5 +213,3 @@ def test_sources_are_not_overwritten(flag, folder, command):
     status, _, message = command("emu", flag, "a.c", "b.c")
     assert (status, Path("a.c").read_text()) == (2, "int f;")
     assert "refusing to write over 'a.c'" in message
-
-
