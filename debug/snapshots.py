@@ -34,7 +34,6 @@ _NOT_STATE = (Machine, Physical, RegisterGroup, Settings, HostEvents, Observer, 
 _LAYOUT = ("tables", "regions", "_starts")  # of a Memory: restored by mapping, so that the page tables follow
 _ATOMS = frozenset((int, str, bytes, bool, float, type(None)))
 _NOTHING_WRITTEN = bytes(CHUNK // PAGE)
-_PIN = 2  # bytes added to what is mapped of a shared block, so that it is not freed while a snapshot has it
 _MARKED = re.compile(rb"[^\0]+")
 
 Pages = dict[int, bytes]  # by address
@@ -86,9 +85,9 @@ class History:
                 snapshot.written[memory, number] = written
                 for start, end in _runs(fresh if self._base else written):
                     for at in range(start, end, PAGE):
-                        pages[(number << CHUNK_SHIFT) + at] = chunk.data[at : at + PAGE]
+                        pages[(number << CHUNK_SHIFT) + at] = chunk.view[at : at + PAGE].tobytes()
         for block in _shared_blocks(self._kernel):
-            block.mapped_bytes += 0 if block in self._pinned else _PIN
+            block.pinned = True
             self._pinned.add(block)
             snapshot.shared[block] = block.mapped_bytes, bytes(block.view)
         self._kernel.machine.flush_tlb()
@@ -98,9 +97,8 @@ class History:
         self._thin(snapshot)
         for block in self._pinned.difference(*(each.shared for each in self.snapshots)):
             self._pinned.remove(block)
-            block.mapped_bytes -= _PIN
-            if not block.mapped_bytes:
-                self._kernel.machine.physical.detach(block)
+            block.pinned = False
+            self._kernel.machine.physical.count_use(block, 0)
         return snapshot
 
     def restore(self, target: Snapshot) -> None:
@@ -121,8 +119,10 @@ class History:
             stale = {at for between in self.snapshots[low + 1 : high + 1] for at in between.changes.get(memory, ())}
             self._restore_pages(memory, index, stale)
         machine.physical.limit = limit
-        for block, (mapped_bytes, data) in target.shared.items():
-            block.mapped_bytes, block.view[:] = mapped_bytes, data
+        for block in self._pinned:
+            mapped_bytes, data = target.shared.get(block, (0, b""))
+            machine.physical.count_use(block, mapped_bytes - block.mapped_bytes)
+            block.view[: len(data)] = data
         _restore_objects(target.objects)
         machine.use(kernel.current.memory)
         machine.flush_tlb()

@@ -49,8 +49,8 @@ class Settings:
 
     # Limits, for all of the program's processes together.
     max_instructions: int | None = None
-    max_memory: int | None = None  # bytes mapped, stacks aside
-    checked = False  # the program was built with --check, so its shadow memory does not count toward that
+    max_memory: int | None = None  # bytes mapped; stacks have an allowance beside it
+    checked = False  # the program was built with --check, so that allowance holds its shadow memory too
     max_output: int | None = None  # bytes written, other than to its own pipes
     max_processes = 1024  # threads included
     timeout: float | None = None  # seconds on the wall clock

@@ -114,10 +114,10 @@ def attempt(thread: Thread, call: Call) -> int | None:
         return -error.number
     except OSError as error:
         return -host.error_number(error)
-    except BadAddress:
-        return -abi.ERRORS["EFAULT"]
     except MemoryError:
         return -abi.ERRORS["ENOMEM"]
+    except BadAddress:
+        return -abi.ERRORS["EFAULT"]
     except OverflowError:  # too large for the host's own call
         return -abi.ERRORS["EINVAL"]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..machine import processor as p
 from ..machine import registers as r
+from ..machine.memory import AllowanceUsedUp
 from . import abi, signals
 from .signals import SI_KERNEL, SignalInfo
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 _NOT_MAPPED, _NOT_ALLOWED = 1, 2  # SEGV_MAPERR, SEGV_ACCERR
 _STACK_FAULT = 12
+_PAST_ALLOWANCE = "stacks, or the shadow memory of --check, have outgrown what the limit on memory allows them"
 # The signal and its code, for those that give the instruction's address.
 _SIGNALS = {
     p.DIVIDE_ERROR: (abi.SIGFPE, 1),
@@ -33,9 +35,10 @@ def raise_fault(thread: Thread, exception: int) -> None:
             info = SignalInfo(abi.SIGSEGV, _NOT_ALLOWED if region else _NOT_MAPPED, address)
             if region and region.protection and address >= region.backed_end():
                 info.number, info.cause = abi.SIGBUS, f"access to {address:#x}, past the end of a mapped file"
-        except MemoryError:
+        except MemoryError as error:
             info = SignalInfo(abi.SIGKILL, SI_KERNEL)
-            info.cause = "the emulator has run out of memory"
+            at_limit = isinstance(error, AllowanceUsedUp)
+            info.cause = _PAST_ALLOWANCE if at_limit else "the emulator has run out of memory"
     elif exception == p.UNMASKED_EXCEPTIONS:
         info = SignalInfo(abi.SIGKILL, SI_KERNEL)
         info.cause = "the emulator cannot trap floating-point exceptions, as the program asks; test their flags instead"

@@ -16,6 +16,7 @@ import time
 from tcc_py.diagnostics import Diagnostic
 
 from ..machine import registers as r
+from ..machine.paging import RATION
 from ..machine.processor import PAUSED, SYSTEM_CALL, Machine
 from ..settings import LIMIT, LIMIT_STATUS, SIGNAL, Result, Settings
 from . import abi, dispatch, host_events, programs, signals
@@ -36,6 +37,16 @@ _FIRST_PID = 1000
 _HOST_PID_END = 1 << 22
 
 
+def _allowance(settings: Settings) -> int | None:
+    """For what the limit on memory does not count: every process's stack, and all that --check keeps."""
+    if settings.max_memory is None:
+        return None
+    stack = settings.stack_size + 2 * RATION
+    if settings.checked:  # variables may take eight stacks' worth (libc/src/check/locals.c), and all has a shadow
+        return 3 * settings.max_memory + 20 * stack + (16 << 20)
+    return settings.max_memory + stack
+
+
 class Kernel:
     def __init__(self, settings: Settings, ask: Ask = operator.call) -> None:
         self.settings = settings
@@ -46,7 +57,7 @@ class Kernel:
         self.file_system = FileSystem(settings, ask)
         self.machine = Machine()
         self.machine.clock = lambda: ask(time.monotonic_ns)
-        self.machine.physical.limit = settings.max_memory
+        self.machine.physical.limit, self.machine.physical.allowance = settings.max_memory, _allowance(settings)
         if settings.count_instructions or settings.max_instructions is not None:
             self.machine.start_counting()
         self.events = host_events.HostEvents(self.machine, settings.forward_signals)

@@ -101,7 +101,7 @@ def load(
 
 
 def _stack_size(kernel: Kernel, wanted: int) -> int:
-    """Stacks are not metered, so under a limit on memory a program cannot give itself a larger one."""
+    """The allowance for stacks is fixed, so under a limit on memory a program cannot give itself a larger one."""
     settings = kernel.settings
     return max(min(wanted, _LARGEST_STACK if settings.max_memory is None else settings.stack_size), 4096)
 

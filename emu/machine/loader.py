@@ -71,7 +71,9 @@ def load(memory: Memory, executable: Executable, base: int | None = None) -> Ima
             address = segment.address + bias
             permissions = (c.PF_R, READ), (c.PF_W, WRITE), (c.PF_X, EXECUTE)
             protection = sum(bit for flag, bit in permissions if segment.flags & flag)
-            memory.map(Region(address & -PAGE, page_up(address + segment.memory_size), protection, executable.name))
+            region = Region(address & -PAGE, page_up(address + segment.memory_size), protection, executable.name)
+            region.opened |= bool(segment.file_size)
+            memory.map(region)
             if segment.file_size:
                 before = min(address % PAGE, segment.offset)  # Linux maps whole pages of the file
                 data = memoryview(executable.data)[segment.offset - before : segment.offset + segment.file_size]

@@ -1,7 +1,7 @@
 """An address space. Everything outside the processor reaches a program's memory through this class.
 
 The list of regions is the truth, and the page tables follow it. A very large region gets its tables only where it is
-touched, so that reserving terabytes costs nothing.
+touched, so that reserving terabytes costs nothing. So does one that is rationed (see physical.py), piece by piece.
 """
 
 from __future__ import annotations
@@ -9,7 +9,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 
 from . import paging
-from .paging import EXECUTE, READ, WRITE, PageTables
+from .paging import EXECUTE, RATION, READ, WRITE, PageTables, among
 from .physical import CHUNK, CHUNK_SHIFT, PAGE, Block, Chunk, SharedBlock
 
 TYPE_CHECKING = False
@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 
 LOWEST_ADDRESS, END_OF_ADDRESSES = 0x10000, 0x7FFF_FFFF_F000
 STACK, HEAP, SHADOW = "[stack]", "[heap]", "[shadow]"
+_RATIONED = STACK, SHADOW
 _SPARSE = 1 << 30
+_MOST_SEARCHES_KEPT = 64
 
 
 def page_up(address: int) -> int:
@@ -32,6 +34,10 @@ def page_up(address: int) -> int:
 
 class BadAddress(Exception):
     """The program could not make this access itself."""
+
+
+class AllowanceUsedUp(BadAddress, MemoryError):
+    """The address is in a rationed region, and there is no memory left for it."""
 
 
 class Region:
@@ -75,8 +81,9 @@ class Region:
 
     @property
     def metered_size(self) -> int:
-        """What counts toward the limit on memory."""
-        return self.end - self.start if self.opened and self.name not in (STACK, SHADOW) else 0
+        """What counts toward the limit on memory, unless its block does."""
+        counted_elsewhere = self.name in _RATIONED or (self.shared and self.shared.owner)
+        return self.end - self.start if self.opened and not counted_elsewhere else 0
 
 
 class Memory:
@@ -90,7 +97,7 @@ class Memory:
         self.heap_start = self.heap_end = 0
         self.mapping_ceiling = END_OF_ADDRESSES
         self.users = 1
-        self._room_below: dict[tuple[int, int | None], int] = {}  # where each search ended, until something is unmapped
+        self._room_below: dict[tuple[int, int | None], int] = {}  # by request: there is no room above this
 
     # Contents. `need` is the protection that the access must have; with 0 any mapped page will do.
 
@@ -101,6 +108,8 @@ class Memory:
         done = 0
         for region, block, at, size in list(self._pieces(address, len(data), need)):
             if isinstance(block, Chunk):
+                if self._is_rationed(region):
+                    self.ration(address + done, address + done + size)
                 paging.mark_written(block, at, at + size)
             elif region.shared and not region.shared.writable:
                 raise BadAddress(address + done)
@@ -186,14 +195,25 @@ class Memory:
             top = self._starts[index]
         if top - size < LOWEST_ADDRESS:
             raise MemoryError
+        if len(self._room_below) > _MOST_SEARCHES_KEPT:
+            self._room_below.clear()
         self._room_below[request] = top
         return top - size
+
+    def _note_room(self, address: int) -> None:
+        """The gap around an address has grown, so searches that passed it over may have to look again."""
+        index = bisect_right(self._starts, address)
+        start = self.regions[index - 1].end if index else 0
+        end = self._starts[index] if index < len(self._starts) else END_OF_ADDRESSES
+        for (size, ceiling), top in self._room_below.items():
+            if end - start >= size:
+                self._room_below[size, ceiling] = max(top, min(end, ceiling or self.mapping_ceiling))
 
     def map(self, region: Region) -> None:
         """Zeros, or the region's shared block, in place of whatever was there."""
         self._check_room([region], region.start, region.end)
         if region.shared:
-            region.shared.mapped_bytes += region.end - region.start
+            self._physical.count_use(region.shared, region.end - region.start)
         self.unmap(region.start, region.end)
         self._insert(region)
 
@@ -203,11 +223,10 @@ class Memory:
             for chunk, _, first, last in self.tables.spans(region.start, region.end):
                 paging.clear_pages(chunk, first, last)
             if region.shared:
-                region.shared.mapped_bytes -= region.end - region.start
-                if not region.shared.mapped_bytes:
-                    self._physical.detach(region.shared)
+                self._physical.count_use(region.shared, region.start - region.end)
+        self.tables.return_rations(among(self.tables.rations, range(-(-start // RATION), end // RATION)))
         if removed:
-            self._room_below.clear()
+            self._note_room(start)
             self._machine.flush_tlb()
 
     def protect(self, start: int, end: int, protection: int) -> None:
@@ -263,14 +282,43 @@ class Memory:
         return sum(len(data) for region in self.regions if region.name == STACK for _, data in self.written(region))
 
     def fill_in(self, address: int) -> bool:
-        """Mend the tables after a fault in a sparse region, or in a file that has grown. False if it was neither."""
+        """Mend the tables after a fault on a page that `is_absent`. False if it was no such page."""
         region = self.region_at(address)
-        chunk = self.tables.chunks.get(address >> CHUNK_SHIFT)
-        if region is None or not region.protection or (chunk and paging.is_present(chunk, address % CHUNK)):
+        if region is None or not self.is_absent(address):
             return False
-        if chunk:
+        if self._is_rationed(region):
+            self.ration(address, address + 1)
+        elif address >> CHUNK_SHIFT in self.tables.chunks:
             self._set_pages(region)
         return paging.is_present(self._chunk(address >> CHUNK_SHIFT), address % CHUNK)
+
+    def is_absent(self, address: int) -> bool:
+        """Whether the tables lack a good page: of a sparse or rationed region, or of a file that has grown."""
+        chunk = self.tables.chunks.get(address >> CHUNK_SHIFT)
+        return bool(self.accessible(address, 1, READ)) and not (chunk and paging.is_present(chunk, address % CHUNK))
+
+    def ration(self, start: int, end: int) -> None:
+        """Make a rationed range present."""
+        new = [number for number in _rations_touched(start, end) if number not in self.tables.rations]
+        if not new:
+            return
+        if not self._physical.can_ration(RATION * len(new)):
+            raise AllowanceUsedUp(start)
+        self._physical.rationed_bytes += RATION * len(new)
+        self.tables.rations.update(new)
+        for region in self.regions_in(new[0] * RATION, (new[-1] + 1) * RATION):
+            self._set_pages(region)
+
+    def _is_rationed(self, region: Region) -> bool:
+        return region.name in _RATIONED and self._physical.allowance is not None
+
+    def _spans(self, region: Region, start: int, end: int) -> Iterator[tuple[Chunk, int, int, int]]:
+        """As `PageTables.spans`, but for the pieces of a rationed region that nothing has touched."""
+        if self._is_rationed(region):
+            for number in among(self.tables.rations, _rations_touched(start, end)):
+                yield from self.tables.spans(max(start, number * RATION), min(end, (number + 1) * RATION))
+        else:
+            yield from self.tables.spans(start, end)
 
     def files_have_shrunk(self) -> None:
         for region in self.regions:
@@ -304,7 +352,7 @@ class Memory:
         for region in removed:
             self._physical.mapped_bytes -= region.metered_size
             if region.protection & EXECUTE:
-                for _, base, first, last in self.tables.spans(region.start, region.end):
+                for _, base, first, last in self._spans(region, region.start, region.end):
                     self._machine.forget_code(self, base + first, base + last)
                 if region.shared:  # some of its pages may be absent
                     self._machine.forget_exception()
@@ -314,9 +362,7 @@ class Memory:
         return removed
 
     def _insert(self, region: Region) -> None:
-        physical = self._physical
-        physical.mapped_bytes += region.metered_size
-        physical.peak = max(physical.peak, physical.mapped_bytes)
+        self._physical.meter(region.metered_size)
         low = high = bisect_left(self._starts, region.start)
         merged = region.part(region.start, region.end)
         if low and region.continues(self.regions[low - 1]):
@@ -346,9 +392,13 @@ class Memory:
     def _set_pages(self, region: Region) -> None:
         backed = region.backed_end()
         for first, last, protection in (region.start, backed, region.protection), (backed, region.end, 0):
-            for chunk, base, start, end in self.tables.spans(first, last) if first < last else ():
+            for chunk, base, start, end in self._spans(region, first, last) if first < last else ():
                 origin = region.shared.physical + base - region.shared_base if region.shared else chunk.physical
                 paging.set_pages(chunk, start, end, origin + start, protection)
+
+
+def _rations_touched(start: int, end: int) -> range:
+    return range(start // RATION, -(-end // RATION))
 
 
 def _permits(region: Region, need: int) -> bool:

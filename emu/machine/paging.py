@@ -17,9 +17,10 @@ from .physical import CHUNK, CHUNK_SHIFT, PAGE, Chunk, Physical
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Collection, Iterator
 
 READ, WRITE, EXECUTE = 1, 2, 4
+RATION = 64 << 10
 
 _PRESENT, _WRITABLE, _USER, _ACCESSED, _DIRTY = 1, 2, 4, 0x20, 0x40
 _LINK = _PRESENT | _WRITABLE | _USER | _ACCESSED
@@ -28,7 +29,6 @@ _ONLY_DIRTY = bytes(_DIRTY if byte & (_DIRTY | _DIRTY_EARLIER) else 0 for byte i
 _NEWLY_DIRTY = bytes(bool(byte & _DIRTY) for byte in range(256))
 _AGED = bytes(byte & ~_DIRTY | _DIRTY_EARLIER if byte & _DIRTY else byte for byte in range(256))
 _MADE_DIRTY = bytes(byte | _DIRTY for byte in range(256))
-_RETURN_TO_HOST = 1 << 20  # a cleared run this long is worth a system call
 
 
 class PageTables:
@@ -38,6 +38,7 @@ class PageTables:
         self.root = physical.new_table()
         self._tables = [self.root]
         self.chunks: dict[int, Chunk] = {}  # by virtual address >> CHUNK_SHIFT
+        self.rations: set[int] = set()  # the pieces of rationed regions that are present, by address // RATION
 
     def add_chunk(self, number: int) -> Chunk:
         address = number << CHUNK_SHIFT
@@ -56,13 +57,16 @@ class PageTables:
 
     def spans(self, start: int, end: int) -> Iterator[tuple[Chunk, int, int, int]]:
         """The parts of a range that have a chunk: (chunk, the chunk's address, start and end within it)."""
-        numbers = range(start >> CHUNK_SHIFT, (end - 1 >> CHUNK_SHIFT) + 1)
-        for number in numbers if len(numbers) < len(self.chunks) else list(self.chunks):
-            if number in self.chunks and number in numbers:
-                base = number << CHUNK_SHIFT
-                yield self.chunks[number], base, max(start - base, 0), min(end - base, CHUNK)
+        for number in among(self.chunks, range(start >> CHUNK_SHIFT, (end - 1 >> CHUNK_SHIFT) + 1)):
+            base = number << CHUNK_SHIFT
+            yield self.chunks[number], base, max(start - base, 0), min(end - base, CHUNK)
+
+    def return_rations(self, numbers: list[int]) -> None:
+        self.rations.difference_update(numbers)
+        self._physical.rationed_bytes -= RATION * len(numbers)
 
     def release(self) -> None:
+        self.return_rations(list(self.rations))
         for chunk in self.chunks.values():
             self._physical.free_chunk(chunk)
         for table in self._tables:
@@ -70,45 +74,51 @@ class PageTables:
         self.chunks.clear()
 
 
-def _entry_bytes(start: int, end: int, byte: int = 0) -> slice:
+def among(numbers: Collection[int], span: range) -> list[int]:
+    """Those in the range, which may be vast."""
+    return [n for n in span if n in numbers] if len(span) < len(numbers) else [n for n in numbers if n in span]
+
+
+def _entry_bytes(chunk: Chunk, start: int, end: int, byte: int = 0) -> slice:
     """One byte of each entry for the pages that a range within a chunk touches."""
-    return slice(CHUNK + (start >> 12) * 8 + byte, CHUNK + (end + PAGE - 1 >> 12) * 8, 8)
+    table = chunk.offset + CHUNK
+    return slice(table + (start >> 12) * 8 + byte, table + (end + PAGE - 1 >> 12) * 8, 8)
 
 
 def set_pages(chunk: Chunk, start: int, end: int, physical: int, protection: int) -> None:
     """Point the pages at consecutive physical memory. Their dirty marks stay."""
-    first_bytes = _entry_bytes(start, end)
+    first_bytes = _entry_bytes(chunk, start, end)
     flags = _USER | _ACCESSED | (_PRESENT if protection else 0) | (_WRITABLE if protection & WRITE else 0)
-    marks = chunk.data[first_bytes].translate(_ONLY_DIRTY)
-    chunk.data[first_bytes.start : first_bytes.stop] = array("Q", range(physical, physical + end - start, PAGE))
-    chunk.data[first_bytes] = marks.translate(bytes((flags,)) * _DIRTY + bytes((flags | _DIRTY,)) * (256 - _DIRTY))
+    marks = chunk.slab[first_bytes].translate(_ONLY_DIRTY)
+    chunk.slab[first_bytes.start : first_bytes.stop] = array("Q", range(physical, physical + end - start, PAGE))
+    chunk.slab[first_bytes] = marks.translate(bytes((flags,)) * _DIRTY + bytes((flags | _DIRTY,)) * (256 - _DIRTY))
     if not protection & EXECUTE:
-        chunk.data[_entry_bytes(start, end, 7)] = b"\x80" * len(marks)
+        chunk.slab[_entry_bytes(chunk, start, end, 7)] = b"\x80" * len(marks)
 
 
 def is_present(chunk: Chunk, offset: int) -> bool:
-    return bool(chunk.data[_entry_bytes(offset, offset).start] & _PRESENT)
+    return bool(chunk.slab[_entry_bytes(chunk, offset, offset).start] & _PRESENT)
 
 
 def mark_written(chunk: Chunk, start: int, end: int) -> None:
     """Record a write by the host, as the processor records its own."""
-    first_bytes = _entry_bytes(start, end)
-    chunk.data[first_bytes] = chunk.data[first_bytes].translate(_MADE_DIRTY)
+    first_bytes = _entry_bytes(chunk, start, end)
+    chunk.slab[first_bytes] = chunk.slab[first_bytes].translate(_MADE_DIRTY)
 
 
 def take_marks(chunk: Chunk) -> tuple[bytes, bytes]:
     """A byte for each page: whether it was ever written, and whether since the last call. Flush the TLB afterwards."""
-    first_bytes = _entry_bytes(0, CHUNK)
-    marks = chunk.data[first_bytes]
+    first_bytes = _entry_bytes(chunk, 0, CHUNK)
+    marks = chunk.slab[first_bytes]
     fresh = marks.translate(_NEWLY_DIRTY)
     if 1 in fresh:
-        chunk.data[first_bytes] = marks.translate(_AGED)
+        chunk.slab[first_bytes] = marks.translate(_AGED)
     return marks.translate(_ONLY_DIRTY), fresh
 
 
 def written_runs(chunk: Chunk, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The runs of pages that have been written since they were mapped. All others hold zeros."""
-    marks = chunk.data[_entry_bytes(start, end)].translate(_ONLY_DIRTY) + b"\0"
+    marks = chunk.slab[_entry_bytes(chunk, start, end)].translate(_ONLY_DIRTY) + b"\0"
     last = 0
     while (first := marks.find(_DIRTY, last)) >= 0:
         last = marks.find(0, first)
@@ -116,11 +126,11 @@ def written_runs(chunk: Chunk, start: int, end: int) -> Iterator[tuple[int, int]
 
 
 def clear_pages(chunk: Chunk, start: int, end: int) -> None:
-    """Unmap the pages, and leave zeros behind them."""
+    """Unmap the pages, and give them back to the host. They are zeroed first, as macOS may leave them as they are."""
     for first, last in written_runs(chunk, start, end):
         ctypes.memset(chunk.address + first, 0, last - first)
-        if last - first >= _RETURN_TO_HOST:
-            aligned = -(-first // mmap.PAGESIZE) * mmap.PAGESIZE
-            chunk.data.madvise(mmap.MADV_DONTNEED, aligned, (last - aligned) & -mmap.PAGESIZE)
-    entries = _entry_bytes(start, end)
-    ctypes.memset(chunk.address + entries.start, 0, entries.stop - entries.start)
+        first, last = first + mmap.PAGESIZE - 1 & -mmap.PAGESIZE, last & -mmap.PAGESIZE  # the host's may be larger
+        if first < last:
+            chunk.slab.madvise(mmap.MADV_DONTNEED, chunk.offset + first, last - first)
+    entries = _entry_bytes(chunk, start, end)
+    ctypes.memset(chunk.address - chunk.offset + entries.start, 0, entries.stop - entries.start)

@@ -2,6 +2,10 @@
 
 Unicorn slows down as its list of regions grows, and changing one is dear. So it is told only of whole blocks, all
 readable, writable and executable, and the page tables decide what a program may touch.
+
+The limit on memory is kept here, in two accounts. What programs map is *metered* when they map it, so they can be
+refused. Stacks and the shadow of --check are mapped far larger than they are used, so they are *rationed* instead: a
+piece of them counts against an allowance when it is first touched.
 """
 
 from __future__ import annotations
@@ -19,7 +23,9 @@ if TYPE_CHECKING:
 PAGE = 4096
 CHUNK_SHIFT = 26
 CHUNK = 1 << CHUNK_SHIFT
-LEAF_TABLES_SIZE = CHUNK // PAGE * 8
+_CHUNK_WITH_TABLES = CHUNK + CHUNK // PAGE * 8
+_MOST_BLOCKS = 4000  # Unicorn aborts at 4,096
+_MOST_CHUNKS_AT_ONCE = 16
 _PHYSICAL_END = 1 << 40  # all that the processor's page tables can name
 
 
@@ -35,17 +41,23 @@ class Block:
 
 
 class Chunk(Block):
-    """The private memory behind one aligned CHUNK of an address space, followed by its last-level page tables."""
+    """The private memory behind one aligned CHUNK of an address space, followed by its last-level page tables.
 
-    def __init__(self) -> None:
-        self.data = anonymous(CHUNK + LEAF_TABLES_SIZE)
-        super().__init__(self.data)
+    It lies at `offset` in `slab`, which it may share with other chunks.
+    """
+
+    def __init__(self, slab: mmap.mmap, whole: Block, offset: int) -> None:
+        super().__init__(None, whole.address + offset, _CHUNK_WITH_TABLES)
+        self.physical = whole.physical + offset
+        self.slab = slab
+        self.offset = offset
 
 
 class SharedBlock(Block):
     """Memory that several address spaces may map. It goes when the last byte of it is unmapped."""
 
     mapped_bytes = 0
+    pinned = False  # a debugger may come back to it
     writable = True
     offset = 0  # in its file
 
@@ -53,6 +65,11 @@ class SharedBlock(Block):
     def identity(self) -> object:
         """Equal for blocks that show the same memory."""
         return self
+
+    @property
+    def metered_size(self) -> int:
+        """Anonymous memory counts once, and in whole, since unmapping a part of it frees nothing."""
+        return self.size if self.owner and self.mapped_bytes else 0
 
     def backed_size(self) -> int:
         """How much of it may be touched now: a file may be shorter than its mapping."""
@@ -79,30 +96,40 @@ class Physical:
         self._next_table = PAGE  # the first page holds the code that starts the processor
         self.tables = Block(anonymous(CHUNK))  # upper-level tables: first, as CR3 takes only 32 bits
         self.attach(self.tables)
-        self.mapped_bytes = 0  # by all address spaces together, their stacks aside
+        self._chunks_made = 0
+        self.mapped_bytes = self.peak = 0  # metered, in all address spaces together
+        self.rationed_bytes = 0
         self.limit: int | None = None
-        self.peak = 0
+        self.allowance: int | None = None  # nothing is rationed without one
 
     def attach(self, block: Block) -> None:
         last = self._blocks[-1] if self._blocks else None
         block.physical = last.physical + last.size if last else 0
-        if block.physical + block.size > _PHYSICAL_END:
+        if block.physical + block.size > _PHYSICAL_END or len(self._blocks) == _MOST_BLOCKS:
             raise MemoryError
         unicorn.check(library.uc_mem_map_ptr(self._engine, block.physical, block.size, unicorn.PROT_ALL, block.address))
         self._blocks.append(block)
 
-    def detach(self, block: SharedBlock) -> None:
-        unicorn.check(library.uc_mem_unmap(self._engine, block.physical, block.size))
-        self._after_unmapping()
-        self._blocks.remove(block)
-        block.release()
+    def count_use(self, block: SharedBlock, more_bytes: int) -> None:
+        """More of an attached block is mapped, or less. It is freed if that leaves it unused."""
+        before = block.metered_size
+        block.mapped_bytes += more_bytes
+        self.meter(block.metered_size - before)
+        if not block.mapped_bytes and not block.pinned:
+            unicorn.check(library.uc_mem_unmap(self._engine, block.physical, block.size))
+            self._after_unmapping()
+            self._blocks.remove(block)
+            block.release()
 
     def new_chunk(self) -> Chunk:
-        if self._spare_chunks:
-            return self._spare_chunks.pop()
-        chunk = Chunk()
-        self.attach(chunk)
-        return chunk
+        if not self._spare_chunks:  # a program with many processes gets them in ever fewer blocks
+            count = min(self._chunks_made // 4 + 1, _MOST_CHUNKS_AT_ONCE)
+            slab = anonymous(count * _CHUNK_WITH_TABLES)
+            whole = Block(slab)
+            self.attach(whole)
+            self._spare_chunks += [Chunk(slab, whole, index * _CHUNK_WITH_TABLES) for index in range(count)]
+            self._chunks_made += count
+        return self._spare_chunks.pop()
 
     def free_chunk(self, chunk: Chunk) -> None:
         """Nothing in it may be mapped, so that it is all zeros again."""
@@ -122,6 +149,13 @@ class Physical:
 
     def has_room_for(self, size: int) -> bool:
         return self.limit is None or size <= 0 or self.mapped_bytes + size <= self.limit
+
+    def meter(self, more_bytes: int) -> None:
+        self.mapped_bytes += more_bytes
+        self.peak = max(self.peak, self.mapped_bytes)
+
+    def can_ration(self, size: int) -> bool:
+        return self.limit is None or self.allowance is None or self.rationed_bytes + size <= self.allowance
 
     def close(self) -> None:
         for block in self._blocks:

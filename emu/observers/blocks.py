@@ -7,7 +7,7 @@ also known how much of the last block ran.
 from __future__ import annotations
 
 from ..machine import registers as r
-from ..machine.processor import PAUSED
+from ..machine.processor import PAGE_FAULT, PAUSED
 from .watching import ENDLESS, Selection, Watcher
 
 TYPE_CHECKING = False
@@ -65,11 +65,13 @@ class BlockWatcher(Watcher):
         counts.clear()
 
     def _so_far(self, block: Block, reason: int) -> Block:
-        """What has run of the last block. An instruction that faults counts as run."""
+        """What has run of the last block. An instruction that faults counts as run, unless it is about to run again."""
         kernel, (address, size) = self.kernel, block
         rip = kernel.machine.get(r.RIP)
         if not address <= rip < address + size:
             return block
+        if reason == PAGE_FAULT and self.thread.memory.is_absent(kernel.machine.get(r.CR2)):
+            return address, rip - address
         if reason != PAUSED:
             return address, rip - address + 1
         # Short of a count that is due, the machine may have paused to translate the block that this one loops to.

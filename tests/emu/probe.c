@@ -48,6 +48,25 @@ static int fork_many(int count)
     return 0;
 }
 
+static int fill_shadow(long size)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+    char *start = mmap((void *)0x2c0000000000, 0x400000000000, PROT_READ | PROT_WRITE, flags, -1, 0);
+    return start == MAP_FAILED ? -1 : !memset(start, 1, size);
+}
+
+static int share_and_keep_a_page(long size)
+{
+    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return start == MAP_FAILED ? -1 : munmap(start + 4096, size - 4096);
+}
+
+static int fill_stack(long size)
+{
+    char bytes[size];
+    return !memset(bytes, 1, size);
+}
+
 static int open_with(int flags)
 {
     return last_fd = openat(folder, *next++, flags, 0755);
@@ -97,6 +116,14 @@ static long step(void)
         return syscall(atoi(*next++));
     if (is("allocate"))
         return sink = (long)mmap(NULL, atol(*next++) << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (is("shadow"))
+        return fill_shadow(atol(*next++) << 20);
+    if (is("share"))
+        return share_and_keep_a_page(atol(*next++) << 20);
+    if (is("hide"))
+        return (long)mmap(NULL, atol(*next++) << 20, PROT_NONE, MAP_PRIVATE, last_fd, 0);
+    if (is("stack"))
+        return fill_stack(atol(*next++) << 20);
     if (is("protect"))
         return mprotect((void *)sink, atol(*next++) << 20, PROT_NONE);
     if (is("fork")) /* the child does the rest */

@@ -54,6 +54,29 @@ def test_memory_that_is_protected_afterwards_still_counts():
     assert probe("allocate 40", "protect 40", "allocate 40", max_memory=64 << 20).lines[2] == "Cannot allocate memory"
 
 
+def test_shared_memory_counts_until_the_last_of_it_is_unmapped():
+    assert probe("share 40", "fork", "share 40", max_memory=64 << 20).lines == ["ok", "ok", "Cannot allocate memory"]
+
+
+def test_a_protected_copy_of_a_file_counts(folder):
+    (folder / "large").write_bytes(bytes(3 << 20))
+    assert probe("read large", "hide 3", "hide 3", max_memory=4 << 20).lines[-2:] == ["ok", "Cannot allocate memory"]
+
+
+def test_the_shadow_has_only_an_allowance():
+    limits = {"max_memory": 4 << 20, "stack_size": 1 << 20, "checked": True}
+    assert probe("shadow 20", "shadow 20", "shadow 20", **limits).lines == ["ok"] * 3
+    done = probe("shadow 100", **limits)
+    assert (done.result.signal, done.lines) == (9, [])
+    assert "outgrown what the limit on memory allows" in done.messages[0]
+
+
+def test_stacks_share_an_allowance():
+    assert probe("stack 7", "stack 7", max_memory=4 << 20).lines == ["ok", "ok"]
+    assert probe("stack 7", "fork", max_memory=4 << 20).lines == ["ok", "Cannot allocate memory"]
+    assert probe("fork", "fork", "stack 7", max_memory=4 << 20).lines == ["ok"] * 3
+
+
 def test_processes():
     done = probe("fork", "forks 3", "forks 1", max_processes=5)
     assert done.lines == ["ok", "ok", "Resource temporarily unavailable"]

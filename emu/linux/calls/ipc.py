@@ -7,11 +7,10 @@ from struct import Struct, pack
 
 from ...machine.memory import Region, page_up
 from ...machine.paging import READ, WRITE
-from ...machine.physical import SharedBlock, anonymous
 from ..abi import Errno
 from ..process import Blocked
 from .clocks import deadline_after, has_passed, read_time
-from .memory import MAP_FIXED_NOREPLACE, TOTAL_MEMORY, choose_address
+from .memory import MAP_FIXED_NOREPLACE, TOTAL_MEMORY, choose_address, shared_memory
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,12 +44,11 @@ class Segment(Resource):
 
     def __init__(self, thread: Thread, size: int) -> None:
         physical = thread.kernel.machine.physical
-        if not 0 < size <= TOTAL_MEMORY or not physical.has_room_for(size):
+        if not 0 < size <= TOTAL_MEMORY:
             raise Errno("ENOMEM" if size else "EINVAL")
-        self.block = SharedBlock(anonymous(page_up(size)))
+        self.block = shared_memory(thread, page_up(size))
         physical.attach(self.block)
-        physical.mapped_bytes += size
-        self.block.mapped_bytes = 1
+        physical.count_use(self.block, 1)
 
 
 class Semaphores(Resource):
@@ -120,10 +118,7 @@ def sys_shmctl(thread: Thread, segment: Int, command: Int, buffer: Address) -> i
         raise Errno("EINVAL")
     elif not found.removed:
         found.removed = True
-        physical.mapped_bytes -= found.size
-        found.block.mapped_bytes -= 1
-        if not found.block.mapped_bytes:
-            physical.detach(found.block)
+        physical.count_use(found.block, -1)
     return 0
 
 

@@ -78,11 +78,11 @@ def sys_mmap(
     if file and file.path != "/dev/zero":
         _map_file(thread, region, file, offset, shared=bool(flags & MAP_SHARED))
     elif flags & MAP_SHARED:
-        _map_shared(thread, region, SharedBlock(anonymous(size)))
+        _map_shared(thread, region, shared_memory(thread, size))
     else:
         settings = thread.kernel.settings
         if (region.start, region.end) in _SHADOW_RANGES and (settings.checked or settings.max_memory is None):
-            region.name = SHADOW
+            region.name = SHADOW  # rationed, not metered
         memory.map(region)
     return start
 
@@ -116,12 +116,19 @@ def _map_file(thread: Thread, region: Region, file: OpenFile, offset: int, share
         _map_shared(thread, region, block, block.skipped)
     else:
         present = max(min(size, thread.ask(os.fstat, file.fd).st_size - offset), 0)
+        region.opened |= bool(present)  # the copy takes memory, even while it is protected
         thread.memory.map(region)
         thread.memory.write(region.start, thread.ask(os.pread, file.fd, present, offset), need=0)
         if region.protection & EXECUTE:
             from ..mapped_files import note_library
 
             note_library(thread, file, region.start, offset)
+
+
+def shared_memory(thread: Thread, size: int) -> SharedBlock:
+    if not thread.kernel.machine.physical.has_room_for(size):
+        raise MemoryError
+    return SharedBlock(anonymous(size))
 
 
 def _map_shared(thread: Thread, region: Region, block: SharedBlock, skipped: int = 0) -> None:
@@ -131,7 +138,7 @@ def _map_shared(thread: Thread, region: Region, block: SharedBlock, skipped: int
     try:
         thread.memory.map(region)
     except MemoryError:
-        physical.detach(block)
+        physical.count_use(block, 0)
         raise
 
 
@@ -179,7 +186,7 @@ def sys_mremap(thread: Thread, address: Address, old_size: Size, size: Size, fla
         target = memory.find_room(size)
     else:
         raise MemoryError
-    if region.name == STACK:  # it is not metered
+    if region.name == STACK:  # it is not metered, and is found by its place
         raise Errno("EINVAL")
     added = region.moved(end, start + size, target - start)
     memory.unmap(kept_end, end)
