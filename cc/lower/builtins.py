@@ -32,7 +32,7 @@ def _builtin(cx: Lowering, node: tree.Builtin) -> Value:
                 return snapshot(cx, address, type)
             return arrived(cx, read(cx, (address, 0, True), type.unqualified), type)
         case "alloca":
-            cx.called_alloca = True
+            cx.frame.never_undone.update(action for _, action in cx.frame.undo if isinstance(action, Value))
             return cx.emit(ops.ALLOCA, I64, args)
         case "frame_address":
             return cx.emit(ops.FRAME_ADDRESS, I64, [], args[0].imm)

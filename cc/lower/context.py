@@ -43,6 +43,7 @@ class Frame:
         self.label_symbols: dict[tree.Label, Symbol] = {}
         # What leaving a block has to undo, oldest first: a cleanup to call, or the slot of a saved stack pointer.
         self.undo: list[tuple[tree.Block, tree.Expr | Value]] = []
+        self.never_undone: set[Value] = set()  # saved before an `alloca`, whose memory lasts until the return
         self.undo_at_label: dict[tree.Label, int] = {}
         self.block = function.body
         # Where an inlined `return` goes: to a join, or, if the call is a condition, to one of two blocks.
@@ -69,7 +70,6 @@ class Lowering(Builder):
         self.live = True  # whether control can be here
         self.loop_depth = 0
         self.inlined_in_loops = 0  # tokens
-        self.called_alloca = False
         self.dispatch: Join | None = None  # where all computed gotos meet
         self.nothing = self.const(I32, 0)  # the value of a void expression
 
@@ -127,7 +127,7 @@ class Lowering(Builder):
     def call(self, callee: Value, signature: Signature, result: CType, arguments: list[Value]) -> Value:
         if isinstance(signature.result, Type):
             return self.emit(CALL, signature.result, [callee, *arguments], 0, signature)
-        slot = self.temporary(result)
+        slot = self.temporary(result.unqualified)
         self.emit(CALL, VOID, [callee, slot, *arguments], 0, signature)
         return slot
 

@@ -11,7 +11,7 @@ from ..ir.ops import ADD, CONST, I32, I64, MUL, Type
 from . import atomics, pairs, scalars
 from .conditions import branch_on, choose_arm, truth
 from .context import Lowering, lowers
-from .places import Place, address_of, bit_field_of, place_of, read, snapshot, split_constant, write
+from .places import Place, address_of, bit_field_of, place_of, read, split_constant, write
 from .shapes import access_of, scalar_access
 
 
@@ -120,7 +120,7 @@ def add_index(cx: Lowering, node: tree.PointerAdd, pointer: Value, index: Value)
     index, extra = split_constant(index)
     if index.op is ops.SEXT and _cannot_wrap(cx, node.index):
         narrow, narrow_extra = split_constant(index.args[0])
-        if narrow_extra:
+        if narrow_extra not in (0, -I32.sign):  # `i - INT_MIN` is folded to an addition that does wrap
             index, extra = cx.emit(ops.SEXT, I64, [narrow]), extra + narrow_extra
     scaled = cx.with_const(MUL, index, abs(node.scale))
     return cx.offset(cx.binary(ADD if node.scale > 0 else ops.SUB, pointer, scaled), offset + extra * node.scale)
@@ -216,8 +216,6 @@ def update_place(cx: Lowering, node: tree.Update, place: Place, operand: Value) 
         old, new = atomics.update(cx, cx.offset(place[0], place[1]), type, compute)
     else:
         old = read(cx, place, type, field)
-        if node.postfix and access_of(type) is None:
-            old = snapshot(cx, old, type)
         new = write(cx, place, type, field, compute(old))
     return old if node.postfix else new
 

@@ -10,8 +10,10 @@ from .places import address_of, bit_field_of, place_of, read, write
 from .shapes import access_of
 
 
-def _only_memory(constraint: str) -> bool:
-    return not constraint.strip("=+&%moV<>,")
+def _goes_in_memory(constraint: str, operand: tree.Expr) -> bool:
+    """Only if the constraint leaves no other choice."""
+    others = set(constraint) - set("=+&%moV<>,")
+    return not others or ("m" in constraint and others <= set("ineZIJKLMNO") and type(operand) is not tree.IntConst)
 
 
 def _register_access(cx: Lowering, operand: tree.Expr) -> Access:
@@ -33,7 +35,7 @@ def _pinned(constraint: str, operand: tree.Expr) -> str:
 def _asm(cx: Lowering, node: tree.Asm) -> None:
     operands, args, results = [], [], []
     for number, (name, constraint, operand) in enumerate(node.outputs + node.inputs):
-        if _only_memory(constraint):
+        if _goes_in_memory(constraint, operand):
             operands.append((name, "=m" if number < len(node.outputs) else "m", access_of(operand.type) or BYTES[8]))
             args.append(address_of(cx, operand))
             continue

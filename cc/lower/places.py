@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .. import tree
-from ..ctype import ATOMIC, UNION, VOLATILE, CType, Field
+from ..ctype import ATOMIC, COMPLEX, UNION, VOLATILE, CType, Field
 from ..ir import ops
 from ..ir.model import BYTES, Access, Value
 from ..ir.ops import ADD, AND, CONST, I32, I64, OR, SAR, SHL, SHR, SLOT
@@ -97,7 +97,9 @@ def read(cx: Lowering, place: Place, type: CType, field: Field | None = None) ->
     if type.qualifiers & ATOMIC:
         return atomics.load(cx, cx.offset(base, offset), type)
     if access is None:
-        return cx.offset(base, offset)
+        # A number is read at once, as a scalar would be. A struct is left where it is until something copies it.
+        is_read_now = type.kind <= COMPLEX or (type.qualifiers & VOLATILE and type.size > 0)
+        return snapshot(cx, cx.offset(base, offset), type) if is_read_now else cx.offset(base, offset)
     if type.qualifiers & VOLATILE:
         return cx.emit(ops.VOLATILE_LOAD, access.type, [base], offset, access)
     return cx.load(access.untyped if punned or type.may_alias or not cx.typed_aliasing else access, base, offset)
@@ -114,7 +116,7 @@ def write(cx: Lowering, place: Place, type: CType, field: Field | None, value: V
     elif access is None:
         target = cx.offset(base, offset)
         copy(cx, target, value, type)
-        return target
+        return value if type.kind <= COMPLEX else target
     elif type.qualifiers & VOLATILE:
         cx.emit(ops.VOLATILE_STORE, ops.VOID, [base, value], offset, access)
     else:
@@ -124,7 +126,7 @@ def write(cx: Lowering, place: Place, type: CType, field: Field | None, value: V
 
 def copy(cx: Lowering, target: Value, source: Value, type: CType) -> None:
     """Copy an aggregate: member by member, if that may let a variable live in registers."""
-    pieces = cx.unit.shapes.pieces(type) if cx.optimize and not type.qualifiers & VOLATILE else None
+    pieces = cx.unit.shapes.pieces(type) if cx.optimize else None
     if pieces is None or (target.op is not SLOT and source.op is not SLOT and len(pieces) > 1):
         cx.emit(ops.COPY, ops.VOID, [target, source], type.size)
         return

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ctype import ARRAY, BOOL, COMPLEX, FLOAT, INTEGER, POINTER, STRUCT, UNION, VOID, CType
+from ..ctype import ARRAY, BOOL, COMPLEX, FLOAT, INTEGER, POINTER, STRUCT, UNION, VOID, VOLATILE, CType
 from ..ir import ops
 from ..ir.model import ACCESSES, BYTES, Access, Aggregate, Shape
 
@@ -72,8 +72,16 @@ class Shapes:
     def pieces(self, type: CType) -> Pieces | None:
         """A few accesses that cover each byte of an aggregate once, and match its members where they can."""
         if type not in self._pieces:
-            self._pieces[type] = _cover(self._aggregate(type))
+            pieces = _cover(self._aggregate(type))
+            self._pieces[type] = None if pieces and _holds_volatile(type) else pieces
         return self._pieces[type]
+
+
+def _holds_volatile(type: CType) -> bool:
+    while type.kind == ARRAY:
+        type = type.base
+    members = type.members if type.kind in (STRUCT, UNION) else []
+    return bool(type.qualifiers & VOLATILE) or any(_holds_volatile(f.type) for f in members if f.type.size > 0)
 
 
 def _scalars(type: CType, offset: int) -> Pieces:

@@ -70,7 +70,7 @@ def _undo(cx: Lowering, kept: int) -> None:
     for _, action in reversed(cx.frame.undo[kept:]):
         if isinstance(action, tree.Expr):
             cx.statement(action)
-        elif not cx.called_alloca:  # whose memory has to last until the function returns
+        elif action not in cx.frame.never_undone:
             cx.emit(ops.STACK_RESTORE, ops.VOID, [cx.load(POINTER_ACCESS, action)])
 
 

@@ -15,6 +15,8 @@ from .schedule import postpone_increments
 from .select import Selector
 from .switches import expand_switches
 
+_LARGEST_FRAME = (1 << 31) - (1 << 16)  # an instruction's offset has 32 bits, and must also reach the arguments
+
 
 def compile_function(function: Function, number: int, options: Options, reporter: Reporter) -> Listing:
     """`number` sets the function's labels apart from the others' in its file."""
@@ -27,4 +29,7 @@ def compile_function(function: Function, number: int, options: Options, reporter
         postpone_increments(function)
     frame = Selector(function, number, options, reporter).select(blocks)
     allocation = allocate_registers(list(blocks.values()), frame)
+    if frame.adjustment > _LARGEST_FRAME:
+        problem = f"the variables of '{function.symbol.name}' take {frame.adjustment:,} bytes of stack"
+        raise reporter.fatal(function.pos, f"{problem}, and the limit is 2 GiB; get large arrays from malloc")
     return Printer(frame, allocation, options, reporter.sources).print(list(blocks.values()))

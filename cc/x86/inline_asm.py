@@ -9,7 +9,7 @@ from ..ir.ops import CONST, GLOBAL
 from .directives import quoted
 from .floating import push_x87
 from .intel import BEGIN_VERBATIM, END_VERBATIM, operand_in_intel
-from .machine import Effect, Move, Operand, Register, Text, fixed
+from .machine import Effect, Move, Operand, Register, SetFlag, Text, fixed
 from .registers import FLOATING, GENERAL, R11, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, SUFFIXES, XMM, Home
 from .select import Selector
 
@@ -24,6 +24,8 @@ _WIDTHS = {"b": 1, "w": 2, "k": 4, "q": 8}
 _INTEL_SIZES = {1: "BYTE", 2: "WORD", 4: "DWORD", 8: "QWORD", 16: "TBYTE"}
 _X87_NAMES = {"t": "%st", "u": "%st(1)"}
 _X87_STORES = {4: "fstps", 8: "fstpl", 16: "fstpt"}
+_NEVER_ALLOCATED = ("memory", "cc", "flags", "fpsr", "st", "mm")  # so clobbering them changes nothing
+_FLAG_OUTPUT = re.compile(r"@cc(n?(?:[abgl]e?|[ceopsz]))")
 _PLACEHOLDER = re.compile(r"%(?:([%={|}])|([a-zA-Z]?)(?:(\d+)|\[(\w+)\]))|\{([^}]*)\}|%")
 
 
@@ -33,12 +35,13 @@ class InlineAsmSelector:
         self.value = value
         self.asm: InlineAsm = value.aux
         self.clobbered = [
-            self._named(name) for name in self.asm.clobbers if not name.startswith(("memory", "cc", "st"))
+            self._named(name) for name in self.asm.clobbers if not name.lstrip("%").startswith(_NEVER_ALLOCATED)
         ]
         self.taken = set(self.clobbered)
         # For each operand: a register, a register that holds its address, or its final text.
         self.homes: dict[int, Home] = {}
         self.texts: dict[int, str] = {}
+        self.conditions: dict[int, str] = {}  # of the outputs that are flags
 
     def _refuse(self, message: str) -> Exception:
         return self.s.reporter.fatal(self.value.pos, message)
@@ -75,6 +78,8 @@ class InlineAsmSelector:
                 if constraint[0] == "=":
                     continue
                 sources.append(s.address_at(argument))
+            elif home.is_float and not argument.type.is_float:
+                sources.append(s.register(argument))
             else:
                 sources.append(s.source(argument))
             inputs.append(Register(8, home.is_float, home))
@@ -88,6 +93,8 @@ class InlineAsmSelector:
         written = [register for register, _ in outputs] + [fixed(home) for home in self.clobbered if home is not RSP]
         s.emit(Text(f"{BEGIN_VERBATIM}\n\t{text}\n{END_VERBATIM}" if text else "", inputs, written))
         for register, number in outputs:
+            if number in self.conditions:
+                s.emit(SetFlag(self.conditions[number], register))
             size = operands[number][2].size
             name = ("movd" if size == 4 else "movq") if register.is_float else "mov" + SUFFIXES[size]
             s.emit(Effect(name, register, s.address_at(self.value.args[number]), size))
@@ -111,7 +118,10 @@ class InlineAsmSelector:
         elif constraint in _X87_NAMES:
             self.texts[number] = _X87_NAMES[constraint]
         else:
-            letters = "r" if constraint == "m" else constraint
+            if flag := _FLAG_OUTPUT.fullmatch(constraint):
+                self.conditions[number] = flag[1]
+            # None of the constraints of several letters is known, and their letters mean nothing alone.
+            letters = "r" if flag or constraint == "m" else re.sub(r"@.*|[BTWY].", "", constraint)
             choices = [home for letter in letters for home in _CLASSES.get(letter, ())]
             home = next((home for home in choices if home not in self.taken), None)
             if home is None or (constraint != "m" and self.asm.operands[number][2].size > 8):

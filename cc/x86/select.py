@@ -145,7 +145,7 @@ class Selector:
         if value.op is SLOT:
             return AddressItself(Address(value.aux, value.imm))
         name = quoted(value.aux.name)
-        if self.absolute:
+        if self._is_immediate(value):
             return Immediate(f"{name}{value.imm:+}" if value.imm else name)
         if not self._needs_table(value.aux):
             return AddressItself(Address(None, value.imm, symbol=name))
@@ -155,6 +155,10 @@ class Selector:
         register = Register(8, False)
         self.emit(Modify("addq", entry, Immediate(value.imm), register, 8))
         return register
+
+    def _is_immediate(self, value: Value) -> bool:
+        """Whether it is an address that is sure to fit 32 bits. One before its symbol may be negative."""
+        return value.op is GLOBAL and self.absolute and value.imm >= 0
 
     def _needs_table(self, symbol: Symbol) -> bool:
         """Whether only the global offset table can give its address."""
@@ -166,7 +170,7 @@ class Selector:
     def register_or_immediate(self, value: Value) -> Operand:
         if value.op is CONST and not value.type.is_float and fits_32_bits(value.imm):
             return Immediate(value.imm)
-        return self.source(value) if value.op is GLOBAL and self.absolute else self.register(value)
+        return self.source(value) if self._is_immediate(value) else self.register(value)
 
     def register_or_memory(self, value: Value) -> Operand:
         if value.op is LOAD and value.aux.size >= 4 and self.can_absorb(value):

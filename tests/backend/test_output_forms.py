@@ -9,7 +9,7 @@ from elftools.elf.elffile import ELFFile
 from harness import ROOT, build, needs_native, run_emulated, run_native
 
 PROGRAMS = ROOT / "tests/programs"
-VARIED = ["codegen/frames", "codegen/switches", "language/complex_numbers", "language/atomics"]
+VARIED = ["codegen/addresses", "codegen/frames", "codegen/switches", "language/complex_numbers", "language/atomics"]
 
 
 @pytest.mark.parametrize("name", VARIED)

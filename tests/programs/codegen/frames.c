@@ -18,6 +18,18 @@ OPAQUE struct odd shifted(struct odd x) { x.bytes[6]++; return x; }
 OPAQUE int peek(int *p) { return *p; }
 OPAQUE int keeps_its_frame(int x) { return peek(&x); }
 
+typedef struct odd roomy __attribute__((aligned(64)));
+OPAQUE roomy in_a_register(void) { return (roomy){"roomy"}; }
+
+// An array that has no alloca on top of it is still freed at the end of its block.
+OPAQUE int arrays_after_alloca(int n) {
+    int *total = alloca(sizeof *total), *kept;
+    *total = 0;
+    { int below[n]; below[0] = 1; kept = alloca(sizeof *kept); *kept = peek(below); }
+    for (int i = 0; i < 2000; i++) { int row[n]; row[0] = row[n - 1] = 2; *total += peek(row); }
+    return *total + *kept;
+}
+
 int main(int argc, char **argv) {
     long *dynamic = alloca(argc * sizeof *dynamic);
     *dynamic = 1000;
@@ -29,4 +41,5 @@ int main(int argc, char **argv) {
     struct big b = doubled((struct big){.cells[49] = 21, .tail = "xy"});
     struct odd o = shifted((struct odd){"abcdefg"});
     printf(" %ld %ld %d %.7s %ld %d\n", b.cells[0], b.cells[49], b.tail[2], o.bytes, rotated(1, 2, 3, 4), keeps_its_frame(6));
+    printf("%s %d\n", in_a_register().bytes, arrays_after_alloca(10000));
 }

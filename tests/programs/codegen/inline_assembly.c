@@ -17,4 +17,12 @@ int main(void) {
     register long pinned asm("r12") = 9;
     asm volatile("1: shlq $1, %%r12; movl $0, %%ebx; jmp skip%=; ud2; skip%=:" : "+r"(pinned) : : "rbx");
     printf("%ld %ld %lx %d %d %x %g %Lg %ld\n", sum, high, low, local, global, byte, root, whole, pinned);
+
+    int equal, five, either, constant;
+    _Bool below;
+    asm("cmpl $3, %2" : "=@ccz"(equal), "=@ccb"(below) : "r"(local) : "mm0");
+    asm("movd %1, %0" : "=r"(five) : "x"(5));
+    asm("movl %1, %0" : "=r"(either) : "im"(local));
+    asm("movl %1, %0" : "=r"(constant) : "im"(4));
+    printf("%d %d %d %d %d\n", equal, below, five, either, constant);
 }
