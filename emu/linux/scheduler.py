@@ -1,10 +1,12 @@
 """Whose turn it is.
 
 Threads go round in a queue. A turn ends when the thread waits, or at a tick. While instructions are counted, a tick
-comes after a fixed number of them, so the same program interleaves the same way on every host; creating a thread
-turns counting on. Otherwise ticks follow the wall clock, which costs a running program nothing.
+comes after a fixed number of them, so the same program interleaves the same way on every host. Otherwise ticks
+follow the wall clock, which costs a running program nothing, until it creates a thread. From then on they come after
+a number of blocks, so that a race is lost the same way on every run. That number starts small, for a short program's
+threads to meet at all, and grows, for a long one not to spend its time on switching.
 
-The host is asked for news only at a tick, or when no thread can run.
+The host is asked for news only at ticks, or when no thread can run.
 """
 
 from __future__ import annotations
@@ -21,7 +23,9 @@ if TYPE_CHECKING:
     from .process import Process, Thread
 
 TURN = 50_021  # instructions; a prime, so that a loop is not always cut at the same place
+_SHORTEST_PACED_TURN, _LONGEST_PACED_TURN = 10_007, 400_009  # blocks
 _COUNTED_TICKS_PER_TIDY = 64
+_WAITERS_PER_TICK = 16  # a poll looks at each, so with many it is done less often
 _HOST_PROGRAM_POLL = 2_000_000
 _LONE_PERIOD, _SHARED_PERIOD = 0.01, 0.002
 
@@ -35,6 +39,7 @@ class Scheduler:
         self._ready: deque[Thread] = deque()
         self._waiting: dict[int, Thread] = {}
         self.turn_end = TURN
+        self._paced_turn = _SHORTEST_PACED_TURN
         self._ticks = self._turn_began = 0
         self._charged_until = kernel.ask(time.thread_time_ns)
         self.time_limit: int | None = None
@@ -43,7 +48,8 @@ class Scheduler:
     def choose(self) -> Thread | None:
         """The thread to run next, on the machine. None if the kernel should first look at its own state again."""
         machine = self._machine
-        if machine.instructions >= self.turn_end if machine.counting else self._kernel.events.tick_due:
+        by_count = machine.counting or machine.paced
+        if machine.instructions >= self.turn_end if by_count else self._kernel.events.tick_due:
             self._tick()
             return None
         thread = self.current
@@ -60,6 +66,15 @@ class Scheduler:
     def add(self, thread: Thread) -> None:
         self._ready.append(thread)
         self._kernel.events.period = _SHARED_PERIOD if self.current else _LONE_PERIOD
+
+    def pace_threads(self) -> None:
+        """A thread is being created."""
+        machine = self._machine
+        if not machine.counting:
+            if not machine.paced:
+                machine.start_pacing()
+            self._paced_turn = _SHORTEST_PACED_TURN
+            self.turn_end = min(self.turn_end, machine.instructions + self._paced_turn)
 
     def remove(self, thread: Thread) -> None:
         thread.alive = False
@@ -111,13 +126,16 @@ class Scheduler:
 
     def _tick(self) -> None:
         self._ticks += 1
-        self.turn_end = self._machine.instructions + TURN
-        counting = self._machine.counting
-        if not counting or not self._ticks % _COUNTED_TICKS_PER_TIDY:
-            self._machine.tidy()
-        self._poll(wait=False)
+        machine = self._machine
+        self._paced_turn = min(self._paced_turn * 33 // 32, _LONGEST_PACED_TURN)
+        self.turn_end = machine.instructions + (self._paced_turn if machine.paced else TURN)
+        by_count = machine.counting or machine.paced
+        if not by_count or not self._ticks % _COUNTED_TICKS_PER_TIDY:
+            machine.tidy()
+        if not self._ticks % (1 + len(self._waiting) // _WAITERS_PER_TICK):
+            self._poll(wait=False)
         # By the clock, a turn is at least several ticks, so that short-lived processes run in a steady order.
-        if self._ready and (counting or self._ticks - self._turn_began > 4):
+        if self._ready and (by_count or self._ticks - self._turn_began > 4):
             self.give_way()
 
     def _poll(self, wait: bool) -> None:

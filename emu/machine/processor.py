@@ -3,8 +3,9 @@
 Nothing is handled inside a hook. A system call or fault only stops the engine, and `run` says why, so that its caller
 is ordinary Python that may raise, block, or switch to another thread. Every stop can be resumed.
 
-The machine runs in one of two ways. Free-running, it is at its fastest, and only `interrupt` or the program stops it.
+The machine runs in one of three ways. Free-running, it is at its fastest, and only `interrupt` or the program stops it.
 Counting, it runs at most a given number of instructions, knows exactly how many it ran, and may be stopped by a hook.
+Paced, it counts only blocks: that is several times quicker, and still stops at the same places on every run.
 """
 
 from __future__ import annotations
@@ -36,6 +37,8 @@ UNMASKED_EXCEPTIONS = 256  # no exception of the processor's: the program asks f
 _EFER, _STAR = 0xC000_0080, 0xC000_0081
 _TRANSLATION_BUFFER = 256 << 20
 _ARITHMETIC_FLAGS = 0x8D5
+_LONGEST_OVERRUN = 13
+_SEE_TRAP_FLAG = 0x9C, 0x9D, 0xCF, 0xF1, 0x0F05  # pushf, popf, iret, int1, syscall
 _FLOAT_EXCEPTIONS, _FLUSHED, _FLUSH_TO_ZERO = 0x3D, 0x80, 0x8000
 
 
@@ -47,8 +50,9 @@ class Machine:
         self._control(unicorn.USE_EXITS, 1)
         self.physical = Physical(self._engine, self.forget_exception)
         self.memory: Memory | None = None
-        self.counting = False
-        self.instructions = 0  # run while counting
+        self.counting = self.paced = False
+        self.instructions = 0  # run while counting; a paced machine adds its blocks
+        self._overrun = 0
         self.runs = 0
         self._callbacks: dict[int, object] = {}
         self._reason = PAUSED
@@ -86,6 +90,7 @@ class Machine:
         self.set(r.R11, r.INITIAL_FLAGS)
         check(unicorn.start(self._engine, 0, 0, 0, unicorn.Internals.MARK))
         self._internals = unicorn.Internals.find(self._engine.value or 0)
+        self._counting_function = self._internals.counting_function()
         check(unicorn.start(self._engine, 3, 0, 0, 0))  # stops the counting
         self._internals.no_exit_request = True
         self.set(r.CR4, 0x10620)  # PAE, OSFXSR, OSXMMEXCPT, FSGSBASE
@@ -171,17 +176,48 @@ class Machine:
     # Running.
 
     def start_counting(self) -> None:
+        if self.paced:
+            self.unwatch(self._internals.count_hook)
+            self.paced, self._internals.count_hook = False, 0
         if not self.counting:
             self.counting = True
             self._internals.no_exit_request = False
             self._control(unicorn.FLUSH_BLOCKS)
 
+    def start_pacing(self) -> None:
+        """For a free-running machine. Unicorn takes this hook for the one that it would add to count instructions."""
+        self.paced = True
+        self._internals.count_hook = self._add_hook(unicorn.HOOK_BLOCK, self._counting_function)
+        self._control(unicorn.FLUSH_BLOCKS)
+
     def run(self, budget: int = 0) -> int:
-        """Run from rip, and say why that ended. A counting machine runs at most `budget` instructions, at least one."""
+        """Run from rip, and say why that ended. Unless it runs free, `budget` is the most that it may count."""
+        end = self.instructions + budget
+        reason = self._run(budget)
+        return self._step_into_block() if self.paced and reason == PAUSED and self.instructions == end else reason
+
+    def _step_into_block(self) -> int:
+        """Go on for a few instructions. Stopping only between blocks would hide the race in `count++`."""
+        from .instructions import instruction_at
+
+        self._overrun = (self._overrun + 5) % _LONGEST_OVERRUN
+        for _ in range(self._overrun):
+            flags = self.get(r.RFLAGS)
+            if flags & r.TRAP_FLAG or instruction_at(self, self.get(r.RIP)).opcode in _SEE_TRAP_FLAG:
+                break
+            self.set(r.RFLAGS, flags | r.TRAP_FLAG)
+            reason = self._run(1)
+            self.set(r.RFLAGS, self.get(r.RFLAGS) & ~r.TRAP_FLAG)
+            if reason != SINGLE_STEP:
+                return reason
+        return PAUSED
+
+    def _run(self, budget: int) -> int:
         self._reason = PAUSED
         self.runs += 1
-        error = unicorn.start(self._engine, self._rip.read()[0], 0, 0, budget if self.counting else 0)
-        if self.counting:
+        has_budget = self.counting or self.paced
+        error = unicorn.start(self._engine, self._rip.read()[0], 0, 0, budget if has_budget else 0)
+        if has_budget:
             self.instructions += min(self._internals.emu_counter, self._internals.emu_count)
             self._internals.emu_counter = 0
         if self._hook_error:
@@ -196,7 +232,7 @@ class Machine:
         reason, fidelity = self._reason, self._fidelity
         if self.counting and reason in (SYSTEM_CALL, DIVIDE_ERROR, PAGE_FAULT):
             self._repair_flags(reason)
-        if reason >= 0:
+        if reason >= 0 and reason != SINGLE_STEP:  # Unicorn does not hold that one against the next
             self.forget_exception()
         if reason != SYSTEM_CALL:
             fidelity.after_run()
@@ -241,7 +277,7 @@ class Machine:
 
     def interrupt(self) -> None:
         """For another thread: end a free run at the next block. A counted run ends by itself soon enough."""
-        if not self.counting and self._engine:
+        if not (self.counting or self.paced) and self._engine:
             self.stop()
 
     def stop_soon(self) -> None:

@@ -2,9 +2,10 @@
 
 The package's own binding takes 40 ms to import and 9 µs for each hook, so only its shared library is used.
 
-Two things that the emulator needs have no call in Unicorn's API, and are reached in `struct uc_struct` itself:
+Three things that the emulator needs have no call in Unicorn's API, and are reached in `struct uc_struct` itself:
 
 - `emu_counter`, the number of instructions run so far in a counted slice;
+- `count_hook`, the hook that does that counting. Its C function is hooked to blocks instead, to count those;
 - `no_exit_request`. Unicorn normally calls a helper after every load and store to ask whether it should stop. That
   is most of its run time, and a stop taken there falls in the middle of an instruction, so it cannot be resumed.
   With the flag set it asks only between blocks.
@@ -92,6 +93,7 @@ class Internals(ctypes.Structure):
     """A run of fields in `struct uc_struct` (include/uc_priv.h), under their own names."""
 
     _fields_ = (
+        ("count_hook", c_size_t),
         ("emu_counter", c_size_t),
         ("emu_count", c_size_t),
         ("size_recur_mem", c_int),
@@ -122,6 +124,19 @@ class Internals(ctypes.Structure):
         if (found.emu_count, found.use_exits, found.target_page_align, *flags) != (cls.MARK, 1, 4095, 0, 1, 0, 1):
             raise _unknown_release()
         return found
+
+    def counting_function(self) -> c_void_p:
+        """The engine's last run must have been counted."""
+        hook = _Hook.from_address(self.count_hook)
+        if (hook.type, hook.begin, hook.end) != (HOOK_CODE, 1, 0):
+            raise _unknown_release()
+        return c_void_p(hook.callback)
+
+
+class _Hook(ctypes.Structure):
+    """The start of `struct hook` (include/uc_priv.h)."""
+
+    _fields_ = (("type", c_int), ("_rest", c_int * 5), ("begin", c_uint64), ("end", c_uint64), ("callback", c_void_p))
 
 
 class Context:

@@ -56,6 +56,25 @@ def test_a_race_is_lost_the_same_way_however_the_run_is_sliced(folder):
     assert kernel.result.exit_status == whole.result.exit_status
 
 
+def test_a_race_is_lost_the_same_way_without_counting(folder):
+    image = build_text(folder, "race.c", RACE)
+    outputs = {run(image).output for _ in range(3)}
+    assert len(outputs) == 1 and 100000 <= int(outputs.pop()) < 300000
+
+
+def test_counting_may_begin_after_threads_have(folder):
+    class Pausing(Observer):
+        def forked(self, parent, child):
+            parent.kernel.pause()
+
+    with started(build_text(folder, "race.c", RACE), observers=[Pausing()]) as kernel:
+        kernel.run()
+        before, rip = kernel.machine.instructions, kernel.machine.general.read()[16]
+        kernel.run(1)
+        assert kernel.machine.instructions == before + 1
+        assert 0 < kernel.machine.general.read()[16] - rip < 16
+
+
 def test_a_run_is_replayed_from_what_the_host_answered(folder):
     answers = []
 

@@ -58,7 +58,7 @@ def _create(thread: Thread, flags: int, stack: int, tls: int) -> Thread:
     kernel, process, call = thread.kernel, thread.process, thread.progress
     tid = kernel.new_id()
     if flags & CLONE_THREAD:
-        kernel.machine.start_counting()  # so that threads interleave the same way on every run
+        kernel.scheduler.pace_threads()
     else:
         memory = process.memory if flags & CLONE_VM else process.memory.fork()
         memory.users += bool(flags & CLONE_VM)
