@@ -22,10 +22,14 @@ class Compilation:
     """A parsed file. Its assembly comes in pieces that can be made in any order, by any process that has a copy."""
 
     def __init__(self, tokens: Tokens, options: Options, reporter: Reporter) -> None:
-        self.options = options
+        tree = parse(tokens, options, reporter)
+        self.options = tree.options
         self.reporter = reporter
         self.dependencies = tokens.dependencies
-        self.unit = self.new_unit(parse(tokens, options, reporter))
+        if options.libc_dir:  # line tables name our headers, and must not depend on where tcc-py is installed
+            paths = reporter.sources.paths
+            paths[:] = [path.replace(options.libc_dir, "<tcc-py>/include") for path in paths]
+        self.unit = self.new_unit(tree)
         emitted = self.unit.plan.emitted
         self.functions = [symbol.function for symbol in emitted if symbol.function is not None]
         objects = [symbol for symbol in emitted if symbol.defined and not symbol.function]
@@ -56,7 +60,7 @@ class Compilation:
         if self.debug_info is not None and piece == len(self.weights) - 1:
             return self.debug_info.tail()
         group = self._groups[piece - 1 - len(self.functions)]
-        return "".join(map(self.print_object, group))
+        return directives.join_objects(map(self.print_object, group))
 
     # `check` overrides these three.
 

@@ -7,12 +7,15 @@ from collections.abc import Callable
 
 Warn = Callable[[str, str], None]  # takes the warning's option and its message
 
+# Starts the one token that stands for most of the numbers of a large #embed. They follow in hexadecimal.
+EMBEDDED = "#embed "
 ELEMENT_SIZE = {"": 1, "u8": 1, "u": 2, "U": 4, "L": 4}  # by prefix
 SHIFT_JIS_ADVICE = "a Shift-JIS character here ends in a backslash byte, which starts an escape; save the file as UTF-8"
 _ENCODINGS = {1: "utf-8", 2: "utf-16-le", 4: "utf-32-le"}
 _SIMPLE_ESCAPES = dict(zip("abefnrtvE\\'\"?", "\a\b\x1b\f\n\r\t\v\x1b\\'\"?", strict=True))
 _ESCAPE = r"(?s)\\([0-7]{1,3}|x[0-9a-fA-F]*|u[0-9a-fA-F]{0,4}|U[0-9a-fA-F]{0,8}|.)"
-_DIGITS = {2: "01", 8: "0123456789", 10: "0123456789", 16: "0123456789abcdefABCDEF"}
+_BASES = {"0x": 16, "0X": 16, "0b": 2, "0B": 2}
+_DIGITS = {2: "01'", 8: "0123456789'", 10: "0123456789'", 16: "0123456789abcdefABCDEF'"}
 _SUFFIXES = {
     suffix: (bool(unsigned), len(longs))
     for unsigned in ("", "u", "U")
@@ -38,9 +41,9 @@ def is_floating(text: str) -> bool:
 def integer_literal(text: str) -> tuple[int, bool, int, bool]:
     """Returns the value (which may need over 64 bits), whether it is marked unsigned, how many `l`s it has, and
     whether it is decimal."""
-    base = {"0x": 16, "0X": 16, "0b": 2, "0B": 2}.get(text[:2], 8 if text[0] == "0" else 10)
+    base = _BASES.get(text[:2], 8) if text[0] == "0" else 10
     body = text[2:] if base in (2, 16) else text
-    suffix = body.lstrip(_DIGITS[base] + "'")
+    suffix = body.lstrip(_DIGITS[base])
     digits = body[: len(body) - len(suffix)]
     if not digits or digits[0] == "'":
         raise LiteralError(f"invalid suffix '{text[1:]}' on integer constant")
@@ -50,14 +53,15 @@ def integer_literal(text: str) -> tuple[int, bool, int, bool]:
         raise LiteralError(f"invalid digit '{wrong[0]}' in octal constant (a leading 0 makes a number octal)")
     if len(digits) > 1000:
         raise LiteralError("integer constant is too large for any type")
-    return int(digits.replace("'", ""), base), *_SUFFIXES[suffix], base == 10
+    unsigned, longs = _SUFFIXES[suffix]
+    return int(digits.replace("'", ""), base), unsigned, longs, base == 10
 
 
 def character_literal(text: str, signed_char: bool, warn: Warn) -> tuple[int, str]:
     """Returns the value and the prefix, which gives the type."""
     prefix, _, body = text[:-1].partition("'")
     size = ELEMENT_SIZE[prefix]
-    data = _encode(body, size, warn)
+    data = _encode([body], size, warn)
     if not data:
         raise LiteralError("empty character constant")
     if len(data) == size:
@@ -81,21 +85,27 @@ def string_literal(texts: list[str], warn: Warn) -> tuple[bytes, str]:
     if len(prefixes) > 1:
         raise LiteralError("cannot join string literals with different prefixes")
     prefix = prefixes.pop() if prefixes else ""
-    return b"".join([_encode(part[2], ELEMENT_SIZE[prefix], warn) for part in parts]), prefix
+    return _encode([part[2] for part in parts], ELEMENT_SIZE[prefix], warn), prefix
 
 
-def _encode(body: str, size: int, warn: Warn) -> bytes:
-    if "\\" not in body:
-        return _encode_characters(body, size)
-    if not body.isascii() and has_shift_jis_backslash(body):
-        warn("", SHIFT_JIS_ADVICE)
-    pieces = re.split(_ESCAPE, body)
-    return b"".join(
-        [
-            _escape(piece, size, warn) if index & 1 else _encode_characters(piece, size)
-            for index, piece in enumerate(pieces)
-        ]
-    )
+def _encode(bodies: list[str], size: int, warn: Warn) -> bytes:
+    """The elements for what stands between the quotes of some literals."""
+    data = bytearray()
+    escapes: dict[str, bytes] = {}  # a file that was turned into a string has millions, but few that differ
+    for body in bodies:
+        done = 0
+        if "\\" in body:
+            if not body.isascii() and has_shift_jis_backslash(body):
+                warn("", SHIFT_JIS_ADVICE)
+            for match in re.finditer(_ESCAPE, body):
+                if match.start() > done:
+                    data += _encode_characters(body[done : match.start()], size)
+                escape, done = match[1], match.end()
+                if escape not in escapes:
+                    escapes[escape] = _escape(escape, size, warn)
+                data += escapes[escape]
+        data += _encode_characters(body[done:], size)
+    return bytes(data)
 
 
 def _encode_characters(text: str, size: int) -> bytes:

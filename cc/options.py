@@ -10,7 +10,8 @@ class Options:
         # Preprocessing.
         self.quote_dirs: list[str] = []  # -iquote
         self.include_dirs: list[str] = []  # -I
-        self.system_dirs: list[str] = []  # -isystem, then libc's own headers
+        self.system_dirs: list[str] = []  # -isystem, then `libc_dir`, then -idirafter
+        self.libc_dir = ""  # our own headers, unless -nostdinc
         self.forced_includes: list[str] = []  # -include
         self.macros: list[tuple[str, str | None]] = []  # -D (name, body) and -U (name, None), in order
         self.may_read: Callable[[str], bool] | None = None  # confines #include and #embed

@@ -8,7 +8,10 @@ walk those two with a loop.
 
 from __future__ import annotations
 
+from bisect import bisect_left
+
 from .ctype import CType, Field
+from .options import Options
 
 # Variables, functions and labels.
 
@@ -68,6 +71,11 @@ class Global:
         self.addresses: list[StaticAddress] = []  # by offset; `data` is zero there
         self.function: Function | None = None
 
+    def addresses_within(self, start: int, end: int) -> list[StaticAddress]:
+        """Those that have a byte in this range of offsets."""
+        first = bisect_left(self.addresses, start + 1, key=lambda held: held.offset + held.size)
+        return self.addresses[first : bisect_left(self.addresses, end, key=lambda held: held.offset)]
+
 
 class Label:
     """A place to jump to: named, a `case`, or the target of `break` or `continue`."""
@@ -114,7 +122,8 @@ class Function:
 
 
 class TranslationUnit:
-    def __init__(self) -> None:
+    def __init__(self, options: Options) -> None:
+        self.options = options  # the command line's, but for what the text itself asks for with `optimize`
         self.globals: list[Global] = []  # in order of first mention, with static locals and literals
         self.assembly: list[str] = []  # file-scope asm
 

@@ -15,7 +15,6 @@ from .diagnostics import BuildError, Diagnostic
 from .elf.model import COMPILED, HAND_WRITTEN, LIBC, UNDEFINED, ObjectFile
 from .files import read_input
 from .interpreter import collect_if_crowded, tuned_for_building
-from .libc import INCLUDE_FOLDER
 from .progress import Progress
 from .request import ASSEMBLY, ASSEMBLY_WITH_CPP, HEADER, C, Request, Source
 from .workers import Workers
@@ -248,9 +247,6 @@ class _Unit:
 
         compilation = compile_unit(self.name, self.data, self.request.options, self.warnings, self.build.headers)
         self.dependencies = compilation.dependencies
-        # Line tables name our headers, and must not depend on where tcc-py is installed.
-        paths = compilation.reporter.sources.paths
-        paths[:] = [path.replace(INCLUDE_FOLDER, "<tcc-py>/include") for path in paths]
         self.build.on_parsed(compilation)
         return compilation
 

@@ -86,6 +86,7 @@ class Request:
 
     def use_libc_headers(self) -> None:
         self.options.system_dirs.append(INCLUDE_FOLDER)
+        self.options.libc_dir = INCLUDE_FOLDER
 
     def confine_reads(self, folders: list[str]) -> list[str]:
         """Hold #include, #embed and .incbin to `folders`, the sources' folders and the search paths. Returns them."""

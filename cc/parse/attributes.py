@@ -18,7 +18,7 @@ from ..ctype import (
     quote,
     variant,
 )
-from . import expressions, literals, predefined
+from . import expressions, literals, pragmas, predefined
 from .state import Parser
 
 MAX_ALIGNMENT = 1 << 28
@@ -139,7 +139,6 @@ _REFUSED = {
         "overloadable",
     ]
 }
-_MEANINGFUL_OPTIMIZATIONS = ("wrapv", "no-strict-aliasing", "no-strict-overflow", "trapv")
 
 _INTEGER_MODES = {"QI": 1, "byte": 1, "HI": 2, "SI": 4, "DI": 8, "word": 8, "pointer": 8, "unwind_word": 8, "TI": 16}
 _FLOATING_MODES = {"S": FLOAT_TYPE, "D": DOUBLE, "X": LONG_DOUBLE}
@@ -220,9 +219,8 @@ def _attribute(p: Parser, found: Attributes) -> None:
         p.warn("attributes", attribute.pos, f"unknown attribute '{name}' is ignored")
     if texts[p.at] == "(":
         start, p.at = p.at, p.closing(p.at)
-        for flag in _MEANINGFUL_OPTIMIZATIONS if name == "optimize" else ():
-            if flag in "".join(texts[start : p.at]).replace("no-" + flag, ""):
-                raise p.unsupported(attribute.pos, f"-f{flag} in the 'optimize' attribute")
+        if name == "optimize":
+            pragmas.optimize(p, attribute.pos, " ".join(texts[start : p.at]))
         p.expect(")")
 
 

@@ -186,11 +186,10 @@ class Evaluator:
         symbol, offset, type = place.target, place.addend, node.type
         if not 0 <= offset <= symbol.type.size - type.size or (isinstance(node, Member) and node.field.bit_width >= 0):
             raise NotConstant(node)
-        for held in symbol.addresses:
-            if offset - held.size < held.offset < offset + type.size:
-                if held.offset != offset or held.size != type.size or type.kind > POINTER:
-                    raise NotConstant(node)
-                return Address(held.target, held.addend, held.minus)
+        for held in symbol.addresses_within(offset, offset + type.size):
+            if held.offset != offset or held.size != type.size or type.kind > POINTER:
+                raise NotConstant(node)
+            return Address(held.target, held.addend, held.minus)
         bits = int.from_bytes((symbol.data or b"")[offset : offset + type.size], "little")
         if type.kind == COMPLEX:
             imaginary, real = divmod(bits, 1 << 8 * type.base.size)

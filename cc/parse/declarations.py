@@ -209,7 +209,9 @@ def _static_variable(
 
 def _initialize_static(p: Parser, symbol: Global, common: specifiers.Specifiers, value: Expr | None) -> None:
     data = StaticData(p, symbol.type.size)
+    references = len(p.references)
     symbol.type = initializers.initializer(p, data, symbol.type, value)
+    del p.references[references:]  # it is the object that refers to them, not the function around it
     data.give_to(symbol)
     if common.constexpr:
         p.constexprs.add(symbol)

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from itertools import product
 
-from ..ctype import ARRAY, COMPLEX, INTEGER, STRUCT, UNION, CType, Field, alike, array_of, is_complete, quote
+from ..ctype import ARRAY, COMPLEX, INT, INTEGER, STRUCT, UNION, CType, Field, alike, array_of, is_complete, quote
+from ..literals import EMBEDDED
 from ..tree import Assign, CompoundLiteral, Declare, Expr, FloatConst, GlobalRef, IntConst, LocalRef
-from . import expressions, operators
+from . import expressions, literals, operators
 from .conversions import assigned, incomplete, is_string
 from .members import member_path
 from .state import Parser
@@ -120,21 +121,27 @@ class _Reader:
         root = _Level(type, offset)
         levels = [root]
         length = 0
+        embedded = memoryview(b"")  # what is left of an #embed
         while (text := texts[p.at]) != "}":
-            if text == "." or text == "[" or texts[p.at + 1] == ":":
+            if text in (".", "[") or texts[p.at + 1] == ":":
                 del levels[1:]
                 if ranges := self._designation(levels):
                     self._repeated(levels, ranges)
                 else:
-                    self._element(levels, whole=False)
+                    self._element(levels)
             else:
                 while levels[-1].index >= levels[-1].count and len(levels) > 1:
                     levels.pop()
                     levels[-1].advance()
-                self._element(levels, whole=not length)
+                if text.startswith(EMBEDDED):
+                    embedded = self._embedded(levels, embedded or memoryview(bytes.fromhex(text[len(EMBEDDED) :])))
+                else:
+                    self._element(levels, None, not length)
             if root.index >= length:
                 length = root.index + 1
             levels[-1].advance()
+            if embedded:
+                continue
             if texts[p.at] != ",":
                 break
             p.at += 1
@@ -144,12 +151,32 @@ class _Reader:
         p.depth -= 1
         return length
 
-    def _element(self, levels: list[_Level], whole: bool) -> None:
-        """Reads the initializer of the current part. With `whole`, a string may stand for the outermost array."""
+    def _embedded(self, levels: list[_Level], data: memoryview) -> memoryview:
+        """Places the next numbers of an #embed, as many at once as an array of bytes takes. Returns the rest."""
+        p = self.p
+        level = levels[-1]
+        count = min(len(data), level.count - level.index)
+        if count > 0 and level.type.kind == ARRAY and level.type.base.kind == INTEGER and level.type.base.size == 1:
+            type, offset, _ = level.part()
+            string = literals.string_of(p, p.pos, bytes(data[:count]), p.char)
+            _store_array(p, self.sink, array_of(type, count), offset, string)
+            level.index += count - 1
+        else:
+            count = 1
+            self._element(levels, IntConst(INT, p.pos, data[0]))
+        p.at += count == len(data)
+        return data[count:]
+
+    def _element(self, levels: list[_Level], value: Expr | None = None, whole: bool = False) -> None:
+        """Gives the current part a value, or else the one that comes next.
+
+        With `whole`, a string may stand for the outermost array.
+        """
         p = self.p
         level = levels[-1]
         pos = p.positions[p.at]
-        value = None if p.texts[p.at] == "{" else expressions.expression(p, expressions.ASSIGNMENT)
+        if value is None and p.texts[p.at] != "{":
+            value = expressions.expression(p, expressions.ASSIGNMENT)
         if whole and value and level.type.kind == ARRAY and _fills_array(p, level.type, value):
             level.count = _store_array(p, self.sink, level.type, level.offset, value)
             level.index = level.count - 1
@@ -267,7 +294,7 @@ class _Reader:
         type, start, _ = levels[-1].part()
         replaces = p.texts[p.at] == "{"
         self.sink = once = Items()
-        self._element(levels, whole=False)
+        self._element(levels)
         self.sink = sink
         count = max(len(once.items), 1)
         for reach in ranges:

@@ -32,7 +32,8 @@ _FLOATING_TYPES = {
 _UNSUPPORTED_SUFFIXES = {"q": "_Float128", "f128": "_Float128", "f16": "_Float16"} | dict.fromkeys(
     ("df", "dd", "dl"), "decimal floating point"
 )
-_FLOATING = r"(0x(?:[\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(.*)"
+_IMAGINARY = frozenset("ijIJ")
+_FLOATING = r"(?a)(0x(?:[\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(.*)"
 _WIDE_TYPES = {"L": ctype.INT, "u": ctype.UNSIGNED_SHORT, "U": ctype.UNSIGNED}
 
 
@@ -42,14 +43,14 @@ def _warner(p: Parser, pos: int) -> Warn:
 
 def constant(p: Parser) -> Expr:
     """A number or character. Integers go into the table of names, so that each spelling is read once."""
-    text, pos = p.texts[p.at], p.pos
+    text, pos = p.texts[p.at], p.positions[p.at]
     p.at += 1
     try:
         if text[-1] == "'":
             value, prefix = character_literal(text, p.options.signed_char, _warner(p, pos))
             type = ctype.UNSIGNED_CHAR if prefix == "u8" else _WIDE_TYPES.get(prefix, ctype.INT)
         else:
-            real = text if text.isdigit() else re.sub("[ijIJ](?=[uUlLfFdD]*$)", "", text, count=1)
+            real = text if _IMAGINARY.isdisjoint(text) else re.sub("[ijIJ](?=[uUlLfFdD]*$)", "", text, count=1)
             node = _floating(p, real, pos) if is_floating(real) else _integer(p, real, pos)
             if real != text:
                 zero = convert(IntConst(ctype.INT, pos, 0), node.type)
@@ -76,7 +77,7 @@ def _integer(p: Parser, text: str, pos: int) -> Expr:
 
 
 def _floating(p: Parser, text: str, pos: int) -> Expr:
-    match = re.fullmatch(_FLOATING, text.lower().replace("'", ""), re.ASCII)
+    match = re.fullmatch(_FLOATING, text.lower().replace("'", ""))
     if match and match[2] in _UNSUPPORTED_SUFFIXES:
         raise p.unsupported(pos, _UNSUPPORTED_SUFFIXES[match[2]])
     if not match or match[2] not in _FLOATING_TYPES:
@@ -117,7 +118,10 @@ def string_text(p: Parser) -> str:
 def string_of(p: Parser, pos: int, data: bytes, element: CType) -> Expr:
     symbol = p.strings.get((element, data))
     if symbol is None:
-        symbol = p.new_literal(array_of(element, len(data) // element.size + 1), pos)
+        shape = element, len(data)
+        if shape not in p.string_types:
+            p.string_types[shape] = array_of(element, len(data) // element.size + 1)
+        symbol = p.new_literal(p.string_types[shape], pos)
         symbol.is_string = symbol.read_only = True
         symbol.data = data + bytes(element.size)
         p.strings[element, data] = symbol

@@ -6,12 +6,14 @@ import re
 
 from .state import Parser
 
+_REFUSED_FLAGS = ("trapv", "pack-struct", "short-enums", "single-precision-constant")
+
 
 def pragma(p: Parser) -> None:
     pos = p.pos
     words = re.findall(r"[\w$]+", p.texts[p.at])
     if words[:1] != ["pragma"]:
-        raise p.fail(pos, f"stray '{p.texts[p.at]}': a directive must begin its line")
+        raise p.unexpected("a declaration or statement")
     p.at += 1
     match words[1:]:
         case ["pack", *arguments]:
@@ -20,8 +22,28 @@ def pragma(p: Parser) -> None:
             p.weak_names.append(name)
             if target:
                 p.aliases.append((pos, name, target[0]))
+        case ["GCC", "optimize", *_]:
+            optimize(p, pos, p.texts[p.at - 1])
         case _:
             p.warn("pragmas", pos, "this pragma is malformed, and is ignored")
+
+
+def optimize(p: Parser, pos: int, flags: str) -> None:
+    """Heeds the flags of `#pragma GCC optimize` or of the `optimize` attribute. Most only tune gcc's passes.
+
+    Those that give a meaning to what was undefined are turned on for the whole unit, which harms no other function.
+    """
+    from copy import copy
+
+    options = p.options = p.unit.options = copy(p.options)  # other units share the original
+    for word in re.findall(r"[\w-]+", flags):
+        flag = word.removeprefix("-f")
+        if flag in ("wrapv", "no-strict-overflow"):
+            options.wrapv = True
+        elif flag == "no-strict-aliasing":
+            options.strict_aliasing = False
+        elif flag in _REFUSED_FLAGS:
+            p.unsupported(pos, f"-f{flag}")
 
 
 # pack: "(" ("push" | "pop")? ","? alignment? ")"

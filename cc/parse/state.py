@@ -7,6 +7,7 @@ A mistake that leaves a usable tree is reported with `p.error`, and parsing goes
 from __future__ import annotations
 
 from ..ctype import CHAR, CHAR_WITHOUT_SIGN, CType
+from ..literals import EMBEDDED
 from ..options import Options
 from ..source import LINE_SHIFT, Note, Reporter
 from ..tree import Block, Expr, Function, Global, Label, Local, Switch, TranslationUnit
@@ -68,6 +69,7 @@ class Parser:
         "defined_tags",
         "depth",
         "emitted_inline",
+        "guesses",
         "keywords",
         "known_locals",
         "linked",
@@ -86,6 +88,7 @@ class Parser:
         "reporter",
         "resumed_at",
         "scope",
+        "string_types",
         "strings",
         "texts",
         "type_words",
@@ -97,9 +100,11 @@ class Parser:
     def __init__(
         self, texts: list[str], positions: list[int], options: Options, reporter: Reporter, scope: Scope
     ) -> None:
-        # Extra end marks let any rule look two tokens ahead.
-        self.texts = [*texts, "", ""]
-        self.positions = positions + positions[-1:] * 2
+        # The lists are taken over, as they may be huge. Extra end marks let any rule look two tokens ahead.
+        texts += "", ""
+        positions += positions[-1:] * 2
+        self.texts = texts
+        self.positions = positions
         self.at = 0
         self.options = options
         self.reporter = reporter
@@ -109,7 +114,7 @@ class Parser:
         self.char = CHAR if options.signed_char else CHAR_WITHOUT_SIGN
         self.warns_of_signs = reporter.enabled("sign-compare")
 
-        self.unit = TranslationUnit()
+        self.unit = TranslationUnit(options)
         self.scope = scope
         self.names = scope.names
         self.linked: dict[str, Global] = {}  # all that has linkage, in scope or not
@@ -117,6 +122,7 @@ class Parser:
         self.not_inline: set[Global] = set()  # functions that are somewhere declared without `inline`
         self.emitted_inline: set[Global] = set()  # or with it, but so as to ask for an external definition
         self.strings: dict[tuple[CType, bytes], Global] = {}
+        self.string_types: dict[tuple[CType, int], CType] = {}  # by element and size
         self.literals: set[Global] = set()  # compound literals at file scope
         self.constexprs: set[Global | Local] = set()
         self.known_locals: dict[Local, Expr] = {}  # const scalars, with their initializers
@@ -136,6 +142,7 @@ class Parser:
         self.parenthesized: Expr | None = None  # the latest expression to stand in parentheses
         self.depth = 0
         self.resumed_at = -1  # where parsing went on after the latest mistake
+        self.guesses = 0  # how many warnings have searched for the name that was meant
         self.quiet = 0  # nonzero in code that is never evaluated, where arithmetic can do no harm
 
     # Tokens.
@@ -258,6 +265,8 @@ class Parser:
             return Abandon()
         if not text:
             return self.fail(self.positions[max(self.at - 1, 0)], f"expected {wanted} at the end of the input", *notes)
+        if text.startswith(EMBEDDED):
+            return self.unsupported(self.pos, "so large an #embed anywhere but in the braces of an initializer")
         if wanted.endswith("name") and text in self.keywords:
             notes = (f"'{text}' is a keyword, so it cannot be used as a name", *notes)
         shown = "a string" if text[-1] == '"' else text if text[-1] == "'" else f"'{text}'"

@@ -39,33 +39,33 @@ class StaticData:
         self.data = bytearray()  # as far as the last store
         self.addresses: dict[int, StaticAddress] = {}
 
-    def store(self, offset: int, field: Field | None, value: Expr) -> None:
+    def store(self, offset: int, field: Field | None, node: Expr) -> None:
+        size = node.type.size
         try:
-            self._store(offset, field, value)
+            if node.type.kind > COMPLEX:
+                self._copy(offset, node)
+                return
+            value = node.value if type(node) is IntConst else self.evaluator.value(node)
         except NotConstant as error:
             raise self._not_constant(error.node) from None
-
-    def _store(self, offset: int, field: Field | None, node: Expr) -> None:
-        size = node.type.size
-        if node.type.kind > COMPLEX:
-            self._copy(offset, node)
-            return
-        value = node.value if type(node) is IntConst else self.evaluator.value(node)
-        if isinstance(value, tuple):
+        if not isinstance(value, int):
+            if isinstance(value, Address):
+                self._store_address(offset, field, node, value)
+                return
             value = value[0] % (1 << 4 * size) | value[1] << 4 * size
-        if isinstance(value, Address):
-            if field:
-                raise NotConstant(node)
-            self._write(node, offset, bytes(size))
-            self.addresses[offset] = StaticAddress(offset, value.target, value.addend, size, value.minus)
-            return
         if field:
             size = (field.bit_offset + field.bit_width + 7) // 8
             mask = ((1 << field.bit_width) - 1) << field.bit_offset
-            value = (
-                int.from_bytes(self.data[offset : offset + size], "little") & ~mask | value << field.bit_offset & mask
-            )
-        self._write(node, offset, (value & ((1 << 8 * size) - 1)).to_bytes(size, "little"))
+            neighbours = int.from_bytes(self.data[offset : offset + size], "little") & ~mask
+            value = neighbours | value << field.bit_offset & mask
+        self._write(node, offset, (value & (1 << 8 * size) - 1).to_bytes(size, "little"))
+
+    def _store_address(self, offset: int, field: Field | None, node: Expr, address: Address) -> None:
+        if field:
+            raise self._not_constant(node)
+        size = node.type.size
+        self._write(node, offset, bytes(size))
+        self.addresses[offset] = StaticAddress(offset, address.target, address.addend, size, address.minus)
 
     def _copy(self, offset: int, node: Expr) -> None:
         """Stores a whole aggregate: a string, a compound literal, or part of a const object."""
@@ -73,7 +73,7 @@ class StaticData:
         if type(node) is CompoundLiteral:
             self.clear(offset, size)
             for start, field, value in node.declaration.items or ():
-                self._store(offset + start, field, value)
+                self.store(offset + start, field, value)
             return
         place = self.evaluator.location(node)
         if not isinstance(place, Address) or not isinstance(place.target, Global):
@@ -82,10 +82,9 @@ class StaticData:
         if not self.evaluator.may_read(source) or not 0 <= start <= source.type.size - size:
             raise NotConstant(node)
         self._write(node, offset, (source.data or b"")[start : start + size].ljust(size, b"\0"))
-        for held in source.addresses:
-            if start <= held.offset < start + size:
-                moved = offset + held.offset - start
-                self.addresses[moved] = StaticAddress(moved, held.target, held.addend, held.size, held.minus)
+        for held in source.addresses_within(start, start + size):
+            moved = offset + held.offset - start
+            self.addresses[moved] = StaticAddress(moved, held.target, held.addend, held.size, held.minus)
 
     def _write(self, node: Expr, offset: int, chunk: bytes) -> None:
         data = self.data
@@ -102,8 +101,8 @@ class StaticData:
         end = min(start + size, len(self.data))
         if start < end:
             self.data[start:end] = bytes(end - start)
-            for offset in range(start, end) if self.addresses else ():
-                self.addresses.pop(offset, None)
+            for offset in self.addresses.keys() & range(start, end) if self.addresses else ():
+                del self.addresses[offset]
 
     def give_to(self, symbol: Global) -> None:
         size = symbol.type.size

@@ -14,6 +14,7 @@ from .predefined import UNSUPPORTED_TYPES
 from .scope import BROKEN, Typedef, tag_key
 from .state import Parser
 
+_MOST_GUESSES = 20  # for warnings, which have no limit; each guess looks at every name
 # Searched in this order, so that a name in several headers is credited to its usual one.
 _HEADERS = [
     "stdio",
@@ -88,14 +89,11 @@ def _header_declaring(p: Parser, name: str, pattern: str) -> str | None:
     for header, names in _SHARED_NAMES.items():
         if re.fullmatch(names, name):
             return header
-    for header in _HEADERS:
-        for folder in p.options.system_dirs[-1:]:
-            path = os.path.join(folder, header + ".h")
-            if os.path.isfile(path):
-                with open(path, encoding="utf-8", errors="replace") as file:
-                    text = file.read()
-                if name in text and re.search(pattern.replace("NAME", re.escape(name)), text, re.MULTILINE):
-                    return header
+    for header in _HEADERS if p.options.libc_dir else ():
+        with open(os.path.join(p.options.libc_dir, header + ".h"), encoding="utf-8") as file:
+            text = file.read()
+        if name in text and re.search(pattern.replace("NAME", re.escape(name)), text, re.MULTILINE):
+            return header
     return None
 
 
@@ -141,9 +139,12 @@ def report_unknown_type(p: Parser, name: str, pos: int) -> None:
 def report_implicit_declaration(p: Parser, name: str, pos: int) -> None:
     option = "implicit-function-declaration"
     if p.reporter.enabled(option):
-        notes = _header_notes(p, name)
-        functions = [other for other, symbol in p.linked.items() if symbol.type.kind == FUNCTION]
-        suggestion = "" if notes else did_you_mean(name, functions)
+        notes: list[Note] = []
+        suggestion = ""
+        p.guesses += 1
+        if p.guesses <= _MOST_GUESSES and not (notes := _header_notes(p, name)):
+            functions = [other for other, symbol in p.linked.items() if symbol.type.kind == FUNCTION]
+            suggestion = did_you_mean(name, functions)
         if not notes and not suggestion:
             notes = ["define it before this call, or declare it there with a prototype"]
         p.warn(option, pos, f"implicit declaration of function '{name}'{suggestion}", *notes)

@@ -19,7 +19,7 @@ from .pragmas import Pragmas
 from .predefined import predefined_macros
 
 MAX_INCLUDE_DEPTH = 200
-MAX_INCLUDES = 200_000  # a few headers that each include the next twice would otherwise never end
+MAX_INCLUDES = 100_000  # a few headers that each include the next twice would otherwise never end
 ENTER, RETURN = 1, 2  # the flags of line markers
 
 Dependency = tuple[str, bool]  # a path, and whether it is a system header
@@ -33,17 +33,18 @@ class Preprocessor:
     ) -> None:
         self.options = options
         self.reporter = reporter
+        self.as_text = as_text
         self.search = HeaderSearch(options, cache, assembly)
         self.expander = Expander(reporter, options.gnu, assembly)
         self.expander.macros.update(predefined_macros(options, assembly, cache))
         self.expander.joined_lines = {} if as_text else None
-        self.pragmas = Pragmas(self, as_text)
+        self.pragmas = Pragmas(self)
         self.output = Output()
         self.dependencies: dict[str, bool] = {}
         self.file_changes: list[tuple[int, int, int]] = []  # an index into the output, a position, ENTER or RETURN
+        self.depth = 0  # of #include
         self._operators = Operators(self)
         self._assembly = assembly
-        self._depth = 0
         self._includes = 0
         # The file being read, and the position of its line 0.
         self.header = Header("")
@@ -213,8 +214,8 @@ class Preprocessor:
         if self.pragmas.was_included_once(header.path):
             return
         self._includes += 1
-        if self._depth == MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
-            excess = f"nested {self._depth} deep" if self._includes <= MAX_INCLUDES else f"run {MAX_INCLUDES:,} times"
+        if self.depth == MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
+            excess = f"nested {self.depth} deep" if self._includes <= MAX_INCLUDES else f"run {MAX_INCLUDES:,} times"
             note = "a header that includes itself, directly or not, needs an include guard or #pragma once"
             raise self.reporter.fatal(pos, f"#include is {excess}, which is the limit", note, end=tokens[1][-1])
         try:
@@ -224,9 +225,9 @@ class Preprocessor:
         base = self.reporter.sources.add_file(outline.file, outline.line_count, pos)
         includer = self.header, self._outline, self._base
         self.file_changes.append((len(self.output.texts), base + (1 << LINE_SHIFT), ENTER))
-        self._depth += 1
+        self.depth += 1
         self._read(header, outline, base)
-        self._depth -= 1
+        self.depth -= 1
         self.file_changes.append((len(self.output.texts), pos + (1 << LINE_SHIFT), RETURN))
         self.header, self._outline, self._base = includer
 
@@ -267,7 +268,7 @@ class Preprocessor:
         return None
 
     def become_system_header(self, pos: int) -> None:
-        if self._depth:
+        if self.depth:
             sources = self.reporter.sources
             sources.renumber(pos, sources.file_and_line(pos)[1], is_system=True)
 

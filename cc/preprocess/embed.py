@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..literals import EMBEDDED
 from .conditions import evaluate
 from .expand import MARKS
 from .outline import TokenList
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from .directives import Preprocessor
 
 MAX_BYTES = 32 << 20
+_MOST_SPELT_OUT = 4096  # bytes, each as a token
 _PARAMETERS = ("limit", "prefix", "suffix", "if_empty")
 _NOT_FOUND, _FOUND, _EMPTY = range(3)
 _NOTHING: TokenList = ([], [])
@@ -30,9 +32,13 @@ def embed(preprocessor: Preprocessor, operands: TokenList, pos: int) -> TokenLis
         raise preprocessor.reporter.fatal(pos, f"{name} is too large for #embed: the limit is {MAX_BYTES >> 20} MiB")
     if not data:
         return parameters.get("if_empty", _NOTHING)
-    numbers = [f" {byte}" for byte in range(256)]
-    texts = [","] * (2 * len(data) - 1)
-    texts[::2] = map(numbers.__getitem__, data)
+    if len(data) > _MOST_SPELT_OUT and not preprocessor.as_text:
+        # The first and last stay numbers, since they may be operands of what stands around the directive.
+        numbers = [f" {data[0]}", EMBEDDED + data[1:-1].hex(), f" {data[-1]}"]
+    else:
+        numbers = list(map([f" {byte}" for byte in range(256)].__getitem__, data))
+    texts = [","] * (2 * len(numbers) - 1)
+    texts[::2] = numbers
     prefix, suffix = parameters.get("prefix", _NOTHING), parameters.get("suffix", _NOTHING)
     return prefix[0] + texts + suffix[0], prefix[1] + [pos] * len(texts) + suffix[1]
 

@@ -45,7 +45,7 @@ class Operators:
             "__FILE__": lambda pos: quote(sources.paths[sources.file_and_line(pos)[0]]),
             "__FILE_NAME__": lambda pos: quote(os.path.basename(sources.paths[sources.file_and_line(pos)[0]])),
             "__BASE_FILE__": lambda pos: quote(main_path),
-            "__INCLUDE_LEVEL__": lambda pos: str(len(sources.include_chain(pos))),
+            "__INCLUDE_LEVEL__": lambda pos: str(self._preprocessor.depth),
             "__COUNTER__": lambda pos: str(next(counter)),
             # asctime's form is "Sun Sep  6 01:03:52 1973" in every locale.
             "__TIMESTAMP__": lambda pos: quote(self._time(pos)),

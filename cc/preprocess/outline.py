@@ -8,8 +8,7 @@ whose guard is defined costs two steps.
 from __future__ import annotations
 
 import re
-from itertools import chain, compress, count
-from operator import add
+from sys import intern
 
 from ..source import LINE_SHIFT
 from ..source.text import SourceFile
@@ -23,12 +22,13 @@ _NOT_ASSEMBLY |= {"line", "pragma", "embed"}
 _split_at_directives = re.compile(r"\n *+(?:#(?!#)|%:) *([A-Za-z_]\w*|)(.*)").split
 
 TokenList = tuple[list[str], list[int]]  # spellings, and their positions
+_Rows = tuple[list[str], list[tuple[int, int]]]  # spellings, and the range of positions on each line that has any
 
 
 class Item:
     """A directive, whose `text` is what follows its name, or a run of lines."""
 
-    __slots__ = ("_tokens", "line", "macro", "name", "next_branch", "text")
+    __slots__ = ("_rows", "line", "macro", "name", "next_branch", "text")
 
     def __init__(self, name: str, text: str, line: int) -> None:
         self.name = name
@@ -36,24 +36,30 @@ class Item:
         self.line = line
         self.next_branch = 0  # in a conditional, the index of the next #elif, #else or #endif
         self.macro: Macro | None = None  # what a #define defines, once it has been run
-        self._tokens: TokenList | None = None
+        self._rows: _Rows | None = None
 
     def tokens(self, file: SourceFile, base: int) -> TokenList:
-        """The tokens of `text`, in the inclusion whose line 0 has the position `base`. They must not be changed."""
-        if self._tokens is None:
-            start = self.line << LINE_SHIFT
-            if self.name is TEXT:
-                rows = list(map(file.tokenize, self.text.replace("\n", "\n ").split("\n")))
-                starts = list(compress(count(start, 1 << LINE_SHIFT), rows))
-                ranges = map(range, starts, map(add, starts, map(len, filter(None, rows))))
-                self._tokens = list(chain.from_iterable(rows)), list(chain.from_iterable(ranges))
-            else:
-                texts = file.tokenize(self.text)
-                start += 2 if self.name else 1
-                self._tokens = texts, list(range(start, start + len(texts)))
-        if not base:
-            return self._tokens
-        return self._tokens[0], [base + pos for pos in self._tokens[1]]
+        """The tokens of `text`, in the inclusion whose line 0 is at `base`. The spellings must not be changed."""
+        if self._rows is None:
+            self._rows = self._tokenize(file)
+        texts, spans = self._rows
+        positions: list[int] = []
+        for start, end in spans:
+            positions += range(base + start, base + end)
+        return texts, positions
+
+    def _tokenize(self, file: SourceFile) -> _Rows:
+        start = self.line << LINE_SHIFT
+        if self.name is not TEXT:
+            start += 2 if self.name else 1  # after the `#` and the name
+        texts: list[str] = []
+        spans = []
+        for row in map(file.tokenize, self.text.replace("\n", "\n ").split("\n")):
+            if row:
+                texts += map(intern, row)  # a table of a million numbers may have only a few hundred spellings
+                spans.append((start, start + len(row)))
+            start += 1 << LINE_SHIFT
+        return texts, spans
 
 
 class Outline:

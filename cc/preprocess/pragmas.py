@@ -16,10 +16,10 @@ _WITHOUT_EFFECT = ("STDC", "GCC", "region", "endregion")
 
 
 class Pragmas:
-    def __init__(self, preprocessor: Preprocessor, keep_all: bool) -> None:
+    def __init__(self, preprocessor: Preprocessor) -> None:
         self._preprocessor = preprocessor
         self._reporter = preprocessor.reporter
-        self._keep_all = keep_all  # as -E does
+        self._keep_all = preprocessor.as_text
         self._once: set[str] = set()
         self._real_paths: dict[str, str] = {}
         self._pushed: dict[str, list[Macro | None]] = {}
@@ -57,7 +57,7 @@ class Pragmas:
                 self._reporter.remark(pos, f"#pragma message: {text}")
             case [name, *_] if name not in _FOR_THE_PARSER + _WITHOUT_EFFECT and not self._keep_all:
                 self._reporter.warn("unknown-pragmas", pos, f"ignoring '#pragma {name}'")
-        if self._keep_all or (words and words[0] in _FOR_THE_PARSER):
+        if self._keep_all or (words and words[0] in _FOR_THE_PARSER) or words[:2] == ["GCC", "optimize"]:
             return [PRAGMA + spell(texts)]
         return []
 

@@ -100,7 +100,8 @@ class Reporter:
 
     def set_token_order(self, positions: list[int]) -> None:
         """Takes the preprocessor's output, which tells what pragmas come before a position."""
-        self._token_positions = positions
+        if self._named_by_pragmas:
+            self._token_positions = positions
 
     def _pragma_state(self, pos: int) -> dict[str, str]:
         if not self._token_indexes:

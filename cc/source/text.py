@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import accumulate, islice, repeat
 
@@ -168,13 +168,20 @@ class _Columns:
         self.code = re.sub(_UNIVERSAL_NAME, lambda match: "_" * len(match[0]), "".join(pieces))
         for blank in _BLANKS:
             self.code = self.code.replace(blank, " ")
+        # The tokens of the latest line are kept, as one generated line may get thousands of warnings.
+        self._start = -1
+        self._found: list[re.Match[str]] = []
+        self._unread: Iterator[re.Match[str]] = iter(())
 
     def find(self, line: int, first: int, last: int) -> tuple[int, int, int, str]:
         line = min(line, len(self.lines))
         start = self.line_starts[line - 1]
         splice = bisect_right(self.written_ends, start) - 1
         start += self.joined_ends[splice] - self.written_ends[splice]
-        tokens = list(islice(re.compile(TOKEN).finditer(self.code, start), first, last + 1))
+        if start != self._start:
+            self._start, self._found, self._unread = start, [], re.compile(TOKEN).finditer(self.code, start)
+        self._found += islice(self._unread, max(last + 1 - len(self._found), 0))
+        tokens = self._found[first : last + 1]
         if not tokens:
             return line, len(self.lines[line - 1]) + 1, 1, self.lines[line - 1]
         begin = self._written(tokens[0].start(), bisect_right(self.joined_ends, tokens[0].start()) - 1)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Iterable
 
 from ..ir.model import Data, Symbol
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_.][\w.$]*", re.ASCII)
 _ZERO_RUN = re.compile(rb"\0{32,}")
-_ESCAPES = {code: f"\\{code:03o}" for code in (*range(32), *range(127, 256))}
-_ESCAPES |= {ord("\n"): "\\n", ord("\t"): "\\t", ord('"'): '\\"', ord("\\"): "\\\\"}
+_NAMED_ESCAPES = {"\n": "\\n", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
+_ESCAPES = [_NAMED_ESCAPES.get(chr(code), chr(code) if 32 <= code < 127 else f"\\{code:03o}") for code in range(256)]
 _FLAGS = {".text": '"ax",@progbits', ".rodata": '"a",@progbits', ".bss": '"aw",@nobits'}
 _FLAGS |= {".tdata": '"awT",@progbits', ".tbss": '"awT",@nobits'}
 _FLAGS |= {f".{name}_array": f'"aw",@{name}_array' for name in ("init", "fini", "preinit")}
@@ -81,6 +82,17 @@ def print_data(data: Data, position_independent: bool) -> str:
     if not symbol.name.startswith(".L"):
         lines.append(end_symbol(symbol))
     return "\n".join(lines) + "\n"
+
+
+def join_objects(texts: Iterable[str]) -> str:
+    """Objects in turn. One that shares the section of the last, as a table's strings do, does not name it again."""
+    joined = []
+    current = None
+    for text in texts:
+        section, _, definition = text.partition("\n")
+        joined.append(definition if section == current else text)
+        current = None if "\t.section\t" in definition else section
+    return "".join(joined)
 
 
 def _contents(data: Data, start: int, end: int) -> list[str]:

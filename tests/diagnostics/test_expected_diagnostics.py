@@ -26,7 +26,8 @@ STANDARDS = {"89": 1989, "90": 1989, "99": 1999, "11": 2011, "17": 2017, "23": 2
 
 def options_for(text):
     options = Options()
-    options.system_dirs = [str(HERE.parents[1] / "libc" / "include")]
+    options.libc_dir = str(HERE.parents[1] / "libc" / "include")
+    options.system_dirs = [options.libc_dir]
     for flag in " ".join(re.findall(r"/[/*] flags: (.*?) *(?:\*/|$)", text, re.M)).split():
         if flag.startswith("-W"):
             options.warnings.append(flag[2:])
