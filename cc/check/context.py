@@ -52,6 +52,7 @@ class CheckedLowering(Lowering):
         self._innermost = Symbol("__check_frame")
         self._innermost.thread_local = True
         self._routines: dict[str, Value] = {}
+        self._declarations: dict[tree.Function, dict[str, int]] = {}
         self._has_locals = False
         self._is_jumped_to = calls_setjmp(source) or any(callee.name == "swapcontext" for callee in source.calls)
 
@@ -145,10 +146,11 @@ class CheckedLowering(Lowering):
         self._has_locals = bool(variables.in_memory) or source.needs_own_frame
         if self._has_locals:
             self.run_time("enter")
+        parameters = set(source.parameters)
         for local in variables.in_memory:
             type = local.type
             address = self._new_local(local, self.const(I64, type.size), max(type.align, local.align))
-            if local in source.parameters:
+            if local in parameters:
                 self.run_time("initialized", address, type.size)
                 self.emit(ops.COPY, VOID, [address, local_address(self, local)], type.size)
             self.frame.slots[local] = address
@@ -178,6 +180,13 @@ class CheckedLowering(Lowering):
         return super().emit(op, type, args, imm, aux)
 
     # Calls.
+
+    def declaration_of(self, name: str) -> int | None:
+        """Where a function that the code at hand calls by name was declared."""
+        caller = self.frame.function
+        if caller not in self._declarations:
+            self._declarations[caller] = {callee.symbol: callee.pos for callee in caller.calls}
+        return self._declarations[caller].get(name)
 
     def call(self, callee: Value, signature: Signature, result: CType, arguments: list[Value]) -> Value:
         name = callee.aux.name if callee.op is ops.GLOBAL else ""

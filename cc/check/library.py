@@ -75,7 +75,7 @@ def steps(cx: CheckedLowering, callee: Symbol) -> tuple[str, str]:
     if callee.name not in _STEPS or callee.defined:
         return "", ""
     sources = cx.unit.reporter.sources
-    declared = next((each.pos for each in cx.frame.function.calls if each.symbol == callee.name), None)
+    declared = cx.declaration_of(callee.name)
     if declared and not sources.in_system_header(declared) and not callee.name.startswith(("mem", "str", "printf")):
         return "", ""
     before, _, after = _STEPS[callee.name].partition(";")

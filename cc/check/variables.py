@@ -30,9 +30,8 @@ class Variables:
         addressed = {local for node in nodes if type(node) is tree.AddressOf and (local := _owner(node.operand))}
         # If main calls exit, what its variables point to is no leak, so they must be where the search will see them.
         if function.symbol.name == "main" and any(callee.name == "exit" for callee in function.calls):
-            addressed.update(
-                local for local in variables if local.type.size == 8 and (local.modified or local in locals)
-            )
+            changing = locals + [parameter for parameter in function.parameters if parameter.modified]
+            addressed.update(local for local in changing if local.type.size == 8)
         may_be_unset = {node.local for node in nodes if type(node) is tree.Declare and _may_leave_unset(node)}
         statements = [node for node in nodes if type(node) is tree.Asm]
         in_assembly = {_owner(operand) for node in statements for _, _, operand in node.outputs + node.inputs}

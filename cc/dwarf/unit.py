@@ -108,6 +108,7 @@ class _FunctionInfo:
         self.types = Types(self.prefix, info.types, self.places)
         self.by_line = sorted((line, number) for number, (_, line) in enumerate(listing.marks))
         self.ranges: list[str] = []
+        self.parameters = set(source.parameters)
 
     def text(self) -> str:
         info, source, prefix = self.info, self.source, self.prefix
@@ -137,7 +138,7 @@ class _FunctionInfo:
         lines = [
             entry("variable", **self.info.declared(v), type=self.types.label(v.type), location=self.places.get(v))
             for v in block.locals
-            if v.name and v not in self.source.parameters
+            if v.name and v not in self.parameters
         ]
         for child in block.children:
             inner = self._contents(child)

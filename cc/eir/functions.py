@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..ir import ops
+from ..ir.graph import pred_index
 from ..ir.model import Block, Value
 from . import arithmetic, operations
 from .analysis import live_across_calls
@@ -230,7 +231,7 @@ class FunctionWriter:
 
     def _set_phis(self, block: Block, successor: Block) -> None:
         """All at once: a cell is written only when no other move has still to read it."""
-        index = successor.preds.index(block)
+        index = pred_index(successor, block)
         pairs = [
             pair for phi in successor.phis for pair in zip(self.s.limbs[phi], self.s[phi.args[index]], strict=False)
         ]

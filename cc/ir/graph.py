@@ -9,6 +9,7 @@ from .model import Block, Function, Value
 from .ops import JUMP, VOID
 
 _Node = TypeVar("_Node")
+_DEEPEST_LOOP = 24  # deeper ones count as part of the loop around them, as each level lists all the blocks inside it
 
 
 def set_exit(block: Block, exit: Value, successors: list[Block]) -> None:
@@ -20,11 +21,34 @@ def set_exit(block: Block, exit: Value, successors: list[Block]) -> None:
         successor.preds.append(block)
 
 
+def pred_index(block: Block, pred: Block) -> int:
+    """Which of the block's predecessors `pred` is, without a search: thousands of edges may meet at one label.
+
+    The edits below keep the answers up to date. After any other, the first wrong answer has them all made anew.
+    """
+    preds = block.preds
+    index = block.pred_indexes.get(pred, -1) if block.pred_indexes else -1
+    if not 0 <= index < len(preds) or preds[index] is not pred:
+        block.pred_indexes = {each: at for at, each in enumerate(preds)}
+        index = block.pred_indexes[pred]
+    return index
+
+
+def set_predecessor(block: Block, index: int, pred: Block) -> None:
+    """Replace one, or add one just past the last."""
+    block.preds[index : index + 1] = [pred]
+    if block.pred_indexes:
+        block.pred_indexes[pred] = index
+
+
 def remove_predecessor(block: Block, pred: Block) -> None:
-    index = block.preds.index(pred)
-    del block.preds[index]
+    """The last one takes its place."""
+    index = pred_index(block, pred)
+    set_predecessor(block, index, block.preds[-1])
+    block.preds.pop()
     for phi in block.phis:
-        del phi.args[index]
+        phi.args[index] = phi.args[-1]
+        phi.args.pop()
 
 
 def keep_only_successor(block: Block, kept: Block) -> None:
@@ -36,14 +60,15 @@ def keep_only_successor(block: Block, kept: Block) -> None:
     block.exit.op, block.exit.args, block.exit.imm, block.exit.aux = JUMP, [], 0, None
 
 
-def split_edge(block: Block, pred_index: int) -> Block:
-    """Put a new, empty block on one of the edges into `block`."""
-    pred = block.preds[pred_index]
+def split_edge(pred: Block, succ_index: int) -> Block:
+    """Put a new, empty block on one of the edges out of `pred`."""
+    block = pred.succs[succ_index]
     middle = Block()
     middle.exit = Value(JUMP, VOID, [])
     middle.exit.block = middle
     middle.preds, middle.succs = [pred], [block]
-    pred.succs[pred.succs.index(block)] = block.preds[pred_index] = middle
+    pred.succs[succ_index] = middle
+    set_predecessor(block, pred_index(block, pred), middle)
     return middle
 
 
@@ -87,17 +112,19 @@ def find_dominators(function: Function) -> None:
     backward: list[tuple[Block, Block]] = []
     first_round = True
     while first_round or not all(block.dominator.dominates(pred) for pred, block in backward):
+        # The join for which each block was last passed, so that a long chain of `else if`s is climbed once.
+        climbed_for = [blocks[0]] * len(blocks)
         for block in blocks[1:]:
             common = None
-            # Latest first, so that a long chain of `else if`s is climbed once.
-            for pred in reversed(block.preds):
+            for pred in block.preds:
                 if first_round and pred.index >= block.index:
                     backward.append((pred, block))
                 elif common is None:
                     common = pred
                 else:
-                    while pred is not common:
+                    while pred is not common and climbed_for[pred.index] is not block:
                         if pred.index > common.index:
+                            climbed_for[pred.index] = block
                             pred = pred.dominator
                         else:
                             common = common.dominator
@@ -157,15 +184,18 @@ def find_loops(function: Function) -> list[Loop]:
         pending = [pred for pred in header.preds if header.dominates(pred)]
         if pending:
             loops.append(_claim_blocks(Loop(header), pending))
+    stand_ins: dict[Loop | None, Loop] = {}
     for loop in reversed(loops):
         if loop.parent is not None:
             loop.depth = loop.parent.depth + 1
+            if loop.depth > _DEEPEST_LOOP:
+                stand_ins[loop] = stand_ins.get(loop.parent, loop.parent)
     for block in function.blocks:
-        around = block.loop
+        around = block.loop = stand_ins.get(block.loop, block.loop)
         while around is not None:
             around.blocks.append(block)
             around = around.parent
-    return loops
+    return [loop for loop in loops if loop not in stand_ins]
 
 
 def _claim_blocks(loop: Loop, pending: list[Block]) -> Loop:

@@ -187,6 +187,7 @@ class Block:
         "label",
         "loop",
         "phis",
+        "pred_indexes",
         "preds",
         "succs",
         "tree_end",
@@ -204,6 +205,7 @@ class Block:
         self.phis: list[Value] = []
         self.values: list[Value] = []
         self.preds: list[Block] = []
+        self.pred_indexes: dict[Block, int] | None = None  # only a hint, for `graph.pred_index`
         self.succs: list[Block] = []
         self.index = -1  # in Function.blocks
         self.label: Symbol | None = None  # of a successor of DISPATCH, which has no other predecessor

@@ -8,7 +8,7 @@ b3: %r = phi %x, %n
 from __future__ import annotations
 
 from ..ir.builder import Builder
-from ..ir.graph import keep_only_successor, order_blocks, remove_predecessor
+from ..ir.graph import keep_only_successor, order_blocks, pred_index, remove_predecessor
 from ..ir.model import Block, Function, Value
 from ..ir.ops import BRANCH, F80, FEQ, FLT, FMAX, FMIN, FNE, JUMP, SELECT, Op
 from .jumps import absorb_successor, join_straight_lines
@@ -54,7 +54,7 @@ def _convert(builder: Builder, block: Block) -> bool:
     if join is not _leads_to(otherwise) or join is block or block.exit.args[0].op in (FEQ, FNE):
         return False
     sides = [side for side in block.succs if side is not join]
-    if_true, if_false = (join.preds.index(block if side is join else side) for side in block.succs)
+    if_true, if_false = (pred_index(join, block if side is join else side) for side in block.succs)
     chosen = [phi for phi in join.phis if phi.args[if_true] is not phi.args[if_false]]
     condition = block.exit.args[0].resolved()
     choices = [(phi, [phi.args[if_true].resolved(), phi.args[if_false].resolved()]) for phi in chosen]

@@ -18,9 +18,8 @@ def remove_dead_values(function: Function) -> None:
     for value in live:  # which grows as we go
         for arg in value.args:
             if arg.forward is not None:
-                args = value.args
-                index = args.index(arg)
-                arg = args[index] = arg.resolved()
+                arg = arg.resolved()
+                value.args[:] = map(Value.resolved, value.args)
             if not arg.uses and not arg.op.effect:
                 live.append(arg)
             arg.uses += 1

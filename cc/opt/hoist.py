@@ -15,7 +15,7 @@ from ..ir.model import Function, Value
 from ..ir.ops import CALL, COMPARISONS, GLOBAL, LOAD, SLOT, STORE
 from .aliases import may_overlap, only_reads
 
-_LARGEST_LOOP = 250  # in values
+_LARGEST_LOOP = 250  # in values, and in blocks
 _MOST_HOISTED = 16
 
 
@@ -28,10 +28,12 @@ def hoist_invariants(function: Function) -> None:
 
 
 def _hoist(loop: Loop) -> bool:
+    if len(loop.blocks) > _LARGEST_LOOP or sum(len(block.values) for block in loop.blocks) > _LARGEST_LOOP:
+        return False
     header = loop.header
     inside = set(loop.blocks)
-    entries = [index for index, pred in enumerate(header.preds) if pred not in inside]
-    if len(entries) != 1 or sum(len(block.values) for block in loop.blocks) > _LARGEST_LOOP:
+    entries = [pred for pred in header.preds if pred not in inside]
+    if len(entries) != 1:
         return False
     stores = [value for block in loop.blocks for value in block.values if value.op.effect and not only_reads(value)]
     if any(store.op is not STORE for store in stores):
@@ -53,12 +55,12 @@ def _hoist(loop: Loop) -> bool:
     if not hoisted:
         return False
 
-    before = header.preds[entries[0]]
+    before = entries[0]
     if len(before.succs) > 1:
-        before = split_edge(header, entries[0])
+        before = split_edge(before, before.succs.index(header))
         before.tree_start, before.tree_end = header.tree_start, header.tree_end
         before.loop = around = loop.parent
-        while around is not None:
+        while around is not None and len(around.blocks) <= _LARGEST_LOOP:
             around.blocks.insert(around.blocks.index(header), before)
             around = around.parent
     for block in loop.blocks:

@@ -10,33 +10,45 @@ Needs counted uses, and leaves them no lower than they are.
 from __future__ import annotations
 
 from ..ir.fold import holds
-from ..ir.graph import order_blocks, remove_predecessor
+from ..ir.graph import order_blocks, pred_index, remove_predecessor, set_predecessor
 from ..ir.model import Block, Function, Value
 from ..ir.ops import BRANCH, CONST, JUMP, MIRROR
 from .simplify import forward_if_trivial
 
 
 def clean_jumps(function: Function) -> None:
+    edges = _Edges()
     for block in function.blocks:
         if block.phis and block.exit.op is BRANCH:
-            _skip_known_test(block)
+            _skip_known_test(block, edges)
     for block in function.blocks[:0:-1]:
         if block.exit.op is JUMP and not block.values and not block.phis and block.label is None:
-            _skip_empty(block)
+            _skip_empty(block, edges)
     order_blocks(function)
     join_straight_lines(function)
 
 
-def _redirect(pred: Block, through: Block, target: Block, arguments: list[Value]) -> None:
-    """Send `pred` straight to `target`, whose phis take these arguments."""
-    pred.succs[pred.succs.index(through)] = target
-    target.preds.append(pred)
-    for phi, argument in zip(target.phis, arguments, strict=True):
-        phi.args.append(argument)
-        argument.uses += 1
+class _Edges:
+    def __init__(self) -> None:
+        self._succ_indexes: dict[Block, dict[Block, int]] = {}  # a switch has too many successors to search
+
+    def redirect(self, pred: Block, through: Block, target: Block, arguments: list[Value]) -> bool:
+        """Send `pred` straight to `target`, whose phis take these arguments, unless it has an edge there already."""
+        indexes = self._succ_indexes.get(pred)
+        if indexes is None:
+            indexes = self._succ_indexes[pred] = {succ: index for index, succ in enumerate(pred.succs)}
+        if target in indexes:
+            return False
+        index = indexes[target] = indexes.pop(through)
+        pred.succs[index] = target
+        set_predecessor(target, len(target.preds), pred)
+        for phi, argument in zip(target.phis, arguments, strict=True):
+            phi.args.append(argument)
+            argument.uses += 1
+        return True
 
 
-def _skip_empty(block: Block) -> None:
+def _skip_empty(block: Block, edges: _Edges) -> None:
     target = block.succs[0]
     if target is block:
         return
@@ -45,18 +57,12 @@ def _skip_empty(block: Block) -> None:
         # One edge is enough to carry the phis' copies; several would each repeat them.
         if len(block.preds) > 1:
             return
-        index = target.preds.index(block)
+        index = pred_index(target, block)
         arguments = [phi.args[index] for phi in target.phis]
-    remaining = []
-    for pred in block.preds:
-        if target in pred.succs:
-            remaining.append(pred)
-        else:
-            _redirect(pred, block, target, arguments)
-    block.preds = remaining
+    block.preds = [pred for pred in block.preds if not edges.redirect(pred, block, target, arguments)]
 
 
-def _skip_known_test(block: Block) -> None:
+def _skip_known_test(block: Block, edges: _Edges) -> None:
     """Where a block does nothing but test a phi, predecessors that bring a constant need not pass through it."""
     condition = tested = block.exit.args[0]
     if block.values:
@@ -68,7 +74,7 @@ def _skip_known_test(block: Block) -> None:
     if not any(arg.op is CONST for arg in tested.args):
         return
     # The block will no longer dominate its successors, so its phis may be used only by their phis.
-    passed_on = [[phi.args[target.preds.index(block)] for phi in target.phis] for target in block.succs]
+    passed_on = [[phi.args[pred_index(target, block)] for phi in target.phis] for target in block.succs]
     if any(phi.uses != (phi is tested) + passed_on[0].count(phi) + passed_on[1].count(phi) for phi in block.phis):
         return
     for index in reversed(range(len(block.preds))):
@@ -76,9 +82,8 @@ def _skip_known_test(block: Block) -> None:
         if known.op is not CONST:
             continue
         side = 0 if (known.imm if condition is tested else holds(condition.op, known, condition.args[1])) else 1
-        if block.succs[side] not in pred.succs:
-            arguments = [arg.args[index] if arg in block.phis else arg for arg in passed_on[side]]
-            _redirect(pred, block, block.succs[side], arguments)
+        arguments = [arg.args[index] if arg in block.phis else arg for arg in passed_on[side]]
+        if edges.redirect(pred, block, block.succs[side], arguments):
             remove_predecessor(block, pred)
 
 
@@ -106,5 +111,5 @@ def absorb_successor(block: Block) -> None:
     block.exit, block.succs = following.exit, following.succs
     block.exit.block = block
     for successor in block.succs:
-        successor.preds[successor.preds.index(following)] = block
+        set_predecessor(successor, pred_index(successor, following), block)
     following.index = -1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..ir import ops
+from ..ir.graph import pred_index
 from ..ir.model import BYTES, Aggregate, Block, Slot, Value
 from ..ir.ops import CALL, F80, GLOBAL, JUMP, PARAM, RETURN, SLOT, VOID
 from .abi import INTEGER, PADDING, SSE, Convention, Part, classify, stack_alignment
@@ -72,6 +73,7 @@ def find_tail_calls(s: Selector, blocks: dict[Block, MachineBlock]) -> None:
         return
     if any(value.op in (ops.ALLOCA, ops.FRAME_ADDRESS) for block in function.blocks for value in block.values):
         return
+    bypassed: dict[MachineBlock, None] = {}
     for block in function.blocks:
         if not block.values or (call := block.values[-1]).op is not CALL:
             continue
@@ -80,12 +82,13 @@ def find_tail_calls(s: Selector, blocks: dict[Block, MachineBlock]) -> None:
             continue
         returned = ending.exit.args[0] if ending.exit.args else call
         if returned in ending.phis and ending is not block:
-            returned = returned.args[ending.preds.index(block)]
+            returned = returned.args[pred_index(ending, block)]
         if returned is call and not Convention(call.aux).stack_size:
             s.tail_calls.add(call)
-            machine = blocks[block]
-            if machine.succs:
-                machine.succs.pop().preds.remove(machine)
+            if blocks[block].succs:
+                bypassed[blocks[block].succs.pop()] = None
+    for machine in bypassed:
+        machine.preds = [pred for pred in machine.preds if pred.succs]
 
 
 @selects(CALL)

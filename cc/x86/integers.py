@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..ir import ops
+from ..ir.graph import pred_index
 from ..ir.model import Value
 from ..ir.ops import ADD, AND, CONST, EQ, LOAD, MIRROR, NE, UNSIGNED
 from .floating import compare_floats
@@ -220,7 +221,7 @@ def _select(s: Selector, value: Value) -> None:
 def _jump(s: Selector, value: Value) -> None:
     target = s.block.succs[0]
     if target.phis and s.machine.succs:
-        index = s.edge_into(target)
+        index = pred_index(target, s.block)
         sources = [s.source(phi.args[index]) for phi in target.phis]
         s.emit(Move([s.register(phi) for phi in target.phis], sources))
 

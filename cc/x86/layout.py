@@ -47,9 +47,9 @@ def lay_out_blocks(function: Function) -> dict[Block, MachineBlock]:
 def _split_edges(function: Function) -> None:
     changed = False
     for block in function.blocks:
-        if block.phis:
-            for index, pred in enumerate(block.preds):
-                if len(pred.succs) > 1:
+        if len(block.succs) > 1:
+            for index, succ in enumerate(block.succs):
+                if succ.phis:
                     split_edge(block, index)
                     changed = True
     if changed:

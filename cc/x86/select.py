@@ -69,7 +69,6 @@ class Selector:
         self.register_save_area = function.new_slot(176, 16) if function.signature.variadic else None
         self.tail_calls: set[Value] = set()
         self._uses_as_address: Counter[Value] = Counter()
-        self._edges: dict[Block, dict[Block, int]] = {}
         self.epoch = 0
         self.code: list[Instruction] = []  # of the value at hand, in order
         self.emit = self.code.append
@@ -199,12 +198,6 @@ class Selector:
             left, right = right, left
         source = self.operand(right)
         self.emit(Modify(name, self.overwritten(left), source, value.home, value.type.size, name if commutes else ""))
-
-    def edge_into(self, target: Block) -> int:
-        """Which of the predecessors of `target` the block at hand is."""
-        if target not in self._edges:
-            self._edges[target] = {pred: index for index, pred in enumerate(target.preds)}
-        return self._edges[target][self.block]
 
     # Addresses.
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from ..ir import ops
 from ..ir.builder import Builder
-from ..ir.graph import order_blocks, set_exit, split_edge
+from ..ir.graph import order_blocks, remove_predecessor, set_exit, split_edge
 from ..ir.model import Block, Function, Value
 from ..ir.ops import SWITCH, VOID
 from .layout import PROBABLY
@@ -22,9 +22,9 @@ def expand_switches(function: Function) -> None:
     switches = [block for block in function.blocks if block.exit.op is SWITCH]
     for block in switches:
         # Without phis, a target can be given any number of new predecessors.
-        targets = [split_edge(succ, succ.preds.index(block)) if succ.phis else succ for succ in block.succs.copy()]
+        targets = [split_edge(block, index) if succ.phis else succ for index, succ in enumerate(block.succs)]
         for target in targets:
-            target.preds.remove(block)
+            remove_predecessor(target, block)
         cases: list[Case] = []
         for low, high, number in block.exit.aux:
             if cases and cases[-1][1:] == (low - 1, targets[number]):
