@@ -6,6 +6,8 @@ answers for its size, members or base directly, and two types are the same when 
 
 from __future__ import annotations
 
+import operator
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -173,6 +175,33 @@ def integer_type(size: int, signed: bool) -> CType:
 def wrap(value: int, type: CType) -> int:
     """The value of an integer or pointer type that is congruent to `value`."""
     return ((value - type.minimum) & (type.maximum - type.minimum)) + type.minimum
+
+
+def _divide(a: int, b: int) -> int:
+    quotient = abs(a) // abs(b)
+    return quotient if (a < 0) == (b < 0) else -quotient
+
+
+# What C's operators make of numbers, before `wrap`.
+INTEGER_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "exact/": _divide,
+    "%": lambda a, b: a - b * _divide(a, b),
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def complex_of(part: CType) -> CType:

@@ -48,7 +48,8 @@ def integer_literal(text: str) -> tuple[int, bool, int, bool]:
     if not digits or digits[0] == "'":
         raise LiteralError(f"invalid suffix '{text[1:]}' on integer constant")
     if suffix not in _SUFFIXES or digits[-1] == "'":
-        raise LiteralError(f"invalid suffix '{suffix}' on integer constant")
+        advice = " (a name cannot begin with a digit, and a product needs its '*')" if suffix.isidentifier() else ""
+        raise LiteralError(f"invalid suffix '{suffix}' on integer constant{advice}")
     if base == 8 and (wrong := digits.lstrip("01234567'")):
         raise LiteralError(f"invalid digit '{wrong[0]}' in octal constant (a leading 0 makes a number octal)")
     if len(digits) > 1000:

@@ -406,6 +406,20 @@ class LabelAddress(Expr):
         self.label = label
 
 
+def entity_of(node: Expr) -> Local | Global | Field | None:
+    """The variable, function, literal or member that an expression names."""
+    if type(node) is LocalRef:
+        return node.local
+    if type(node) is GlobalRef:
+        return node.symbol
+    return node.field if type(node) is Member else None
+
+
+def addressed_symbol(pointer: Expr) -> Global | None:
+    """The function or static object whose address this is, as in a direct call or a decayed string."""
+    return pointer.operand.symbol if type(pointer) is AddressOf and type(pointer.operand) is GlobalRef else None
+
+
 def plain_nodes(expression: Expr) -> list[Expr] | None:
     """All the nodes of an expression that is made of nothing but operators, variables and constants."""
     nodes = [expression]

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from tcc_py.cc.parse.constants import INTEGER_OPERATIONS
+from tcc_py.cc.ctype import INTEGER_OPERATIONS
 from tcc_py.emu.machine.memory import BadAddress, Memory
 from tcc_py.emu.observers.instructions import MASK
 from tcc_py.emu.observers.values import signed

@@ -7,7 +7,7 @@ the same pass, since C cannot be parsed without knowing which names are types.
                        statements, inline_asm, pragmas, expressions, literals, members, calls
     what it means      operators, conversions, constants, linkage, layout, storage
     GNU's builtins     builtins, atomics, use, templates, library, library_constants
-    state and errors   state, scope, keywords, predefined, recovery, suggestions
+    state and errors   state, scope, keywords, predefined, recovery, suggestions, slips
 """
 
 from __future__ import annotations

@@ -250,9 +250,8 @@ def _frame(use: Use) -> Expr:
 
 @_makes("expect expect_with_probability")
 def _expect(use: Use) -> Expr:
-    value, expected = (use.converted(LONG, LONG) if use.stem == "expect" else use.converted(LONG, LONG, ctype.DOUBLE))[
-        :2
-    ]
+    probability = [] if use.stem == "expect" else [ctype.DOUBLE]
+    value, expected, *_ = use.converted(LONG, LONG, *probability)
     if isinstance(value, IntConst) and isinstance(expected, IntConst):
         return value
     if constant := folded(use.p, expected):

@@ -17,7 +17,7 @@ from ..ctype import (
     quote,
 )
 from ..source import Note
-from ..tree import AddressOf, Builtin, Call, Expr, Global, GlobalRef, LocalRef
+from ..tree import AddressOf, Builtin, Call, Expr, Global, GlobalRef, entity_of
 from . import expressions, linkage
 from .conversions import assigned, convert, incomplete, value_of
 from .state import Abandon, Parser
@@ -62,7 +62,8 @@ def call_with(p: Parser, callee: Expr, values: list[Expr]) -> Expr:
         raise _wrong_count(p, pos, symbol, function, values)
     for index, value in enumerate(values):
         if index >= fixed:
-            values[index] = _promoted_argument(p, value)
+            value = argument_value(p, value)
+            values[index] = convert(value, default_promoted(value.type))
         elif value.type.unqualified is not parameters[index].unqualified or value.type.kind >= STRUCT:
             if parameters[index].size < 0:
                 raise incomplete(p, value.pos, "cannot pass an argument of", parameters[index])
@@ -82,11 +83,12 @@ def _count_as_call(p: Parser, symbol: Global) -> None:
     p.calls.append(symbol)
 
 
-def _promoted_argument(p: Parser, value: Expr) -> Expr:
+def argument_value(p: Parser, value: Expr) -> Expr:
+    """An argument for which no parameter gives a type."""
     value = value_of(p, value)
     if value.type.kind == VOID:
         raise p.fail(value.pos, "an argument needs a value, but this is 'void'")
-    return convert(value, default_promoted(value.type))
+    return value
 
 
 def stack_allocation(p: Parser, pos: int, size: Expr) -> Expr:
@@ -95,9 +97,10 @@ def stack_allocation(p: Parser, pos: int, size: Expr) -> Expr:
 
 
 def _not_callable(p: Parser, callee: Expr) -> Abandon:
-    named = callee.local if type(callee) is LocalRef else callee.symbol if type(callee) is GlobalRef else None
+    named = entity_of(callee)
     if named is None:
-        return p.fail(callee.pos, f"only a function can be called, but this is {quote(callee.type)}")
+        notes = ["to multiply, write '*' before the '('"] if callee.type.rank else []
+        return p.fail(callee.pos, f"only a function can be called, but this is {quote(callee.type)}", *notes)
     message = f"'{named.name}' is {quote(callee.type)}, not a function, so it cannot be called"
     return p.fail(callee.pos, message, (named.pos, "it is declared here"))
 
@@ -120,6 +123,7 @@ def implicit_declaration(p: Parser, name: str, pos: int) -> Global:
 
     symbol = p.linked.get(name)
     if symbol is None:
+        suggestions.check_misspelt_keyword(p, name, pos)
         type = library.prototype(p, name) if p.options.builtins and p.options.hosted else None
         symbol = _provisional(p, name, type or function_of(INT, [], prototyped=False), pos)
         if p.options.standard >= 1999 or type:

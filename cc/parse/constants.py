@@ -7,11 +7,8 @@ it accepts whatever it can work out, which is more than the standard asks for.
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-
 from .. import floats
-from ..ctype import BOOL, COMPLEX, FLOAT, INTEGER, POINTER, CType, wrap
+from ..ctype import BOOL, COMPLEX, FLOAT, INTEGER, INTEGER_OPERATIONS, POINTER, CType, wrap
 from ..tree import (
     AddressOf,
     Binary,
@@ -39,32 +36,6 @@ from ..tree import (
     TwoOperands,
 )
 from .state import Parser
-
-
-def _divide(a: int, b: int) -> int:
-    quotient = abs(a) // abs(b)
-    return quotient if (a < 0) == (b < 0) else -quotient
-
-
-INTEGER_OPERATIONS: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _divide,
-    "exact/": _divide,
-    "%": lambda a, b: a - b * _divide(a, b),
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<<": operator.lshift,
-    ">>": operator.rshift,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 
 class NotConstant(Exception):
@@ -252,9 +223,8 @@ def _parts(node: Expr, value: Value) -> tuple[int, int]:
 def _displaced(node: Expr, base: Value, offset: int) -> Value:
     if isinstance(base, Address):
         return Address(base.target, base.addend + offset, base.minus)
-    return (
-        wrap(_parts(node, base)[0] + offset, node.type) if node.type.kind == POINTER else _parts(node, base)[0] + offset
-    )
+    number = _parts(node, base)[0] + offset
+    return wrap(number, node.type) if node.type.kind == POINTER else number
 
 
 def _negated(value: int, type: CType) -> int:

@@ -46,9 +46,12 @@ from ..tree import (
     IntConst,
     LocalRef,
     Member,
+    addressed_symbol,
 )
 from .constants import converted_number
 from .state import Abandon, Parser
+
+SINGLE_QUOTES_ADVICE = "double quotes make a string; a single character takes single quotes"
 
 
 def value_of(p: Parser, node: Expr) -> Expr:
@@ -233,7 +236,9 @@ def _mismatch(
         notes.append("to take its address, put '&' before it")
     elif is_string(node):
         if target.kind == INTEGER and target.size == 1:
-            notes.append("double quotes make a string; a single character takes single quotes")
+            notes.append(SINGLE_QUOTES_ADVICE)
+    elif source.kind == POINTER and source.base.kind == FUNCTION and target.kind != POINTER:
+        notes.append("to call the function, put parentheses after its name")
     elif source.kind == POINTER and alike(source.base, target):
         notes.append(
             "remove the '&'"
@@ -242,7 +247,7 @@ def _mismatch(
         )
     if not isinstance(action, str):
         callee, index = action
-        symbol = callee.operand.symbol if type(callee) is AddressOf and type(callee.operand) is GlobalRef else None
+        symbol = addressed_symbol(callee)
         action = f"argument {index + 1} of '{symbol.name}'" if symbol else f"argument {index + 1}"
         if symbol and symbol not in p.provisional:
             notes.append((symbol.pos, f"'{symbol.name}' is declared here"))

@@ -22,8 +22,10 @@ from ..tree import Declare, Expr, Global, Local, LocalRef, Node
 from . import attributes, calls, declarators, expressions, functions, initializers, linkage, literals, specifiers
 from .conversions import address, incomplete, value_of
 from .scope import Typedef
-from .state import Barrier, Parser
+from .state import Abandon, Barrier, Parser
 from .storage import Items, StaticData
+
+_STATEMENT_WORDS = frozenset(("if", "for", "while", "do", "switch", "return", "else"))
 
 
 # declaration: static-assertion | function-definition | specifiers (init-declarator ("," init-declarator)*)? ";"
@@ -34,10 +36,14 @@ def declaration(p: Parser, statements: list[Node]) -> None:
     if p.keywords.get(texts[start]) == "_Static_assert":
         static_assertion(p)
         return
+    if not p.block and texts[start] not in p.declaration_words:
+        _check_not_a_statement(p)
     pending = len(p.pending)
     common = specifiers.specifiers(p)
     if p.at == start and not p.is_name(texts[start]) and texts[start] not in ("*", "("):
-        raise p.unexpected("a declaration", *_misplaced(p))
+        after_heading = texts[start - 2 : start + 1] == [")", ";", "{"]
+        notes = ["is there a ';' too many after the function's parameters?"] if after_heading else []
+        raise p.unexpected("a declaration", *notes)
     if texts[p.at] == ";":
         _check_empty(p, common)
         statements += p.take_pending(pending)
@@ -60,15 +66,48 @@ def declaration(p: Parser, statements: list[Node]) -> None:
             break
         p.at += 1
         first = False
+    if texts[p.at] != ";" and found.parameters and not p.block and p.starts_line(p.at):
+        _check_for_bare_body(p, found)
     p.expect(";")
 
 
-def _misplaced(p: Parser) -> list[str]:
-    if p.texts[p.at] in ("if", "for", "while", "do", "switch", "return", "else"):
-        return ["a statement must be inside a function; is there a '}' too many above?"]
-    return ["is there a ';' too many after the function's parameters?"] * (
-        p.texts[p.at - 2 : p.at + 1] == [")", ";", "{"]
-    )
+def _is_statement(p: Parser) -> bool:
+    """Whether what comes next can only be a statement, though C89 lets a declaration begin with its name."""
+    first, second, third = p.texts[p.at : p.at + 3]
+    if first in _STATEMENT_WORDS:
+        return True
+    if second == "(":
+        is_used = third[:1].isdigit() or third.endswith(('"', "'", "&"))
+    else:
+        is_used = second in ("++", "--", "+=", "-=", "*=", "/=", ".", "->")
+    return is_used and p.is_name(first) and not p.starts_type(first)
+
+
+def _check_not_a_statement(p: Parser) -> None:
+    if p.texts[p.at] == "include" and p.texts[p.at + 1].startswith(("<", '"')):
+        raise p.fail(p.pos, "a '#' is missing: the directive is '#include'")
+    if not _is_statement(p):
+        return
+    from .slips import spare_brace
+
+    brace = spare_brace(p)
+    if p.at != p.resumed_at:  # or it is more of the same mistake
+        notes = ["the function has ended already; is there a '}' too many above, or a '{' missing?"] if brace else []
+        if p.texts[p.at].isupper():
+            notes = [f"if '{p.texts[p.at]}' is meant as a macro, it is not defined"]
+        p.error(p.pos, "a statement must be inside a function", *notes)
+    p.at = brace or p.at
+    raise Abandon
+
+
+def _check_for_bare_body(p: Parser, found: declarators.Declarator) -> None:
+    """After a function's heading, a `}` that closes nothing tells a forgotten `{` from a forgotten `;`."""
+    from .slips import spare_brace
+
+    if brace := spare_brace(p):
+        p.error(p.positions[p.at - 1], f"expected '{{' to begin the body of '{found.name}'")
+        p.at = brace
+        raise Abandon
 
 
 def _check_empty(p: Parser, common: specifiers.Specifiers) -> None:

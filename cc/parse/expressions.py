@@ -24,7 +24,7 @@ from ..ctype import (
     quote,
     without_qualifiers,
 )
-from ..tree import Assign, Expr, Global, GlobalRef, IntConst, LabelAddress, Local, LocalRef, Member
+from ..tree import Assign, Comma, Expr, Global, GlobalRef, IntConst, LabelAddress, Local, LocalRef, Member
 from . import calls, declarators, initializers, literals, operators, statements
 from .constants import integer_value
 from .conversions import cast, condition_of, incomplete, value_of
@@ -321,6 +321,9 @@ def _subscript(p: Parser, left: Expr, _: str) -> Expr:
     pos = p.positions[p.at]
     p.at += 1
     index = nested(p)
+    if type(index) is Comma and type(index.left) in (IntConst, LocalRef) and index is not p.parenthesized:
+        advice = "each index takes brackets of its own, as in 'a[i][j]'"
+        p.warn("comma-subscript", index.pos, "this ',' throws away the index before it", advice)
     p.expect("]")
     return operators.subscript(p, pos, left, index)
 
@@ -369,7 +372,7 @@ def _conditional(p: Parser, left: Expr, _: str) -> Expr:
         then = _branch(p, COMMA, condition, True)
     elif type(condition) is not IntConst and p.block:
         saved = without_qualifiers(condition.type)
-        then = LocalRef(saved, pos, p.temporary(saved, pos))
+        then = p.temporary_reference(saved, pos)
         condition = Assign(saved, pos, "=", then, condition)
     p.expect(":")
     return operators.conditional(p, pos, condition, then, _branch(p, CONDITIONAL, condition, False))

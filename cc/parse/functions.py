@@ -33,9 +33,11 @@ def refuse_nested(p: Parser, outer: Body, found: declarators.Declarator, start: 
     """A definition within another is GNU's extension if the braces balance, and otherwise a forgotten `}`."""
     if p.texts[p.closing(p.texts.index("{", outer.start))]:
         return p.unsupported(found.pos, "nested functions")
+    from .slips import unclosed_brace
+
     symbol = outer.function.symbol
     message = f"a '}}' is missing above: '{found.name}' begins before '{symbol.name}' has ended"
-    p.error(found.pos, message, (symbol.pos, f"'{symbol.name}' begins here"))
+    p.error(found.pos, message, (symbol.pos, f"'{symbol.name}' begins here"), *unclosed_brace(p, outer.start, start))
     return Unclosed(start)
 
 

@@ -307,7 +307,7 @@ class _Reader:
                 sink.clear(start + distance, type.size)
             for index, (offset, field, value) in enumerate(items):
                 if isinstance(sink, Items) and not isinstance(value, IntConst | FloatConst | GlobalRef | LocalRef):
-                    saved = LocalRef(value.type.unqualified, pos, p.temporary(value.type.unqualified, pos))
+                    saved = p.temporary_reference(value.type.unqualified, pos)
                     items[index] = offset, field, saved
                     value = Assign(saved.type, pos, "=", saved, value)
                 sink.store(offset + distance, field, value)

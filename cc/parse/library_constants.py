@@ -10,7 +10,7 @@ from decimal import Context, Decimal, DecimalException, DivisionByZero, InvalidO
 
 from .. import floats
 from ..ctype import FLOAT, INTEGER, wrap
-from ..tree import AddressOf, Builtin, Call, Global, GlobalRef
+from ..tree import Builtin, Call, Global, addressed_symbol
 from .constants import Address, Evaluator, NotConstant
 
 _DIGITS = 120
@@ -65,11 +65,8 @@ _FUNCTIONS: dict[str, Callable[..., Decimal]] = {
 
 
 def call_value(evaluator: Evaluator, call: Call) -> int:
-    callee = call.callee
-    if not isinstance(callee, AddressOf) or not isinstance(callee.operand, GlobalRef):
-        raise NotConstant(call)
-    symbol = callee.operand.symbol
-    if symbol.defined or not symbol.external or not evaluator.p.options.builtins or not call.arguments:
+    symbol = addressed_symbol(call.callee)
+    if not symbol or symbol.defined or not symbol.external or not evaluator.p.options.builtins or not call.arguments:
         raise NotConstant(call)
     if call.type.kind == INTEGER and symbol.name == "strlen":
         return _string_length(evaluator, call)

@@ -66,6 +66,8 @@ def _redeclared(p: Parser, name: str, pos: int, earlier: Meaning) -> Abandon:
     is_function = isinstance(earlier, Global | Local) and earlier.type.kind == FUNCTION
     kind = kinds.get(type(earlier), "a function" if is_function else "a variable")
     notes: list[Note] = [(earlier.pos, "the earlier declaration is here")] if earlier.pos else []
+    if p.texts[p.at - 2] == "," and p.texts[p.at] in ("<", "<=", ">", ">=", "!="):
+        notes.append("the parts of a 'for' are separated by ';', not ','")
     return p.fail(pos, f"redeclaration of '{name}', which is already {kind} in this scope", *notes)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ctype import ATOMIC, COMPLEX, INT, POINTER, STRUCT, UNION, CType, Field, qualified, quote
+from ..ctype import ARRAY, ATOMIC, COMPLEX, INT, POINTER, STRUCT, UNION, CType, Field, qualified, quote
 from ..tree import Deref, Expr, IntConst, Member
 from .conversions import convert, incomplete, value_of
 from .operators import after
@@ -24,9 +24,7 @@ def member_access(p: Parser, operand: Expr, operator: str) -> Expr:
         elif STRUCT <= record.kind <= UNION:
             p.error(p.positions[at - 1], f"{quote(record)} is not a pointer; did you mean '.' instead of '->'?")
     elif record.kind == POINTER and STRUCT <= record.base.kind <= UNION:
-        p.error(p.positions[at - 1], f"{quote(record)} is a pointer; did you mean '->' instead of '.'?")
-        record = record.base
-        operand = Deref(record, pos, operand)
+        raise p.fail(p.positions[at - 1], f"{quote(record)} is a pointer; did you mean '->' instead of '.'?")
     name = p.texts[at]
     p.at = at
     while True:
@@ -60,7 +58,9 @@ def _no_member(p: Parser, record: CType) -> Abandon:
     pos = p.pos
     name = p.name("a member's name")
     if record.kind not in (STRUCT, UNION):
-        return p.fail(pos, f"{quote(record)} is not a struct or union, so it has no member '{name}'")
+        asks_length = record.kind == ARRAY and name in ("length", "len", "size")
+        notes = ["the length of an array 'a' is 'sizeof a / sizeof a[0]', and of a string 'strlen(a)'"] * asks_length
+        return p.fail(pos, f"{quote(record)} is not a struct or union, so it has no member '{name}'", *notes)
     if record.size < 0:
         return incomplete(p, pos, f"cannot reach member '{name}' of", record)
     if record.unqualified in p.damaged:

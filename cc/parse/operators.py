@@ -16,6 +16,7 @@ from ..ctype import (
     FUNCTION,
     INT,
     INTEGER,
+    INTEGER_OPERATIONS,
     LONG,
     POINTER,
     STRUCT,
@@ -58,9 +59,10 @@ from ..tree import (
     PointerAdd,
     Update,
     UpdateOperand,
+    entity_of,
 )
-from .constants import INTEGER_OPERATIONS
 from .conversions import (
+    SINGLE_QUOTES_ADVICE,
     address,
     assigned,
     common_type,
@@ -88,6 +90,8 @@ def _invalid(p: Parser, pos: int, operator: str, left: Expr, right: Expr) -> Aba
         notes.append("structs are compared member by member")
     elif operator == "+" and kinds == (POINTER, POINTER) and left.type.base.size == 1:
         notes.append("to join strings, use 'strcat' or 'snprintf'")
+    elif operator == "&" and is_string(left):
+        notes.append("is a ',' missing before the '&'?")
     return p.fail(pos, f"invalid operands to '{operator}': {quote(left.type)} and {quote(right.type)}", *notes)
 
 
@@ -227,6 +231,8 @@ def unary(p: Parser, pos: int, operator: str, operand: Expr) -> Expr:
 def compare(p: Parser, pos: int, operator: str, left: Expr, right: Expr) -> Expr:
     a = left.type
     b = right.type
+    if type(left) is Compare and left is not p.parenthesized:
+        _check_chain(p, pos, operator, left)
     if a.rank and b.rank:
         common = a.promoted
         if common is not b.promoted:
@@ -246,6 +252,13 @@ def compare(p: Parser, pos: int, operator: str, left: Expr, right: Expr) -> Expr
     return Compare(INT, pos, operator, left, right)
 
 
+def _check_chain(p: Parser, pos: int, operator: str, left: Compare) -> None:
+    # Parentheses in the right operand would hide any around the left, so it must be one token.
+    if {operator[0], left.operator[0]} <= {"<", ">"} and p.texts[p.at - 2] == operator and not p.quiet:
+        message = f"this '{operator}' compares the 0 or 1 that the '{left.operator}' before it gives"
+        p.warn("chained-comparison", pos, message, "to test for a range, write 'low < x && x < high'")
+
+
 def _comparable_pointers(p: Parser, pos: int, operator: str, left: Expr, right: Expr) -> tuple[Expr, Expr]:
     a, b = left.type, right.type
     if a.kind > POINTER or b.kind > POINTER:
@@ -260,7 +273,8 @@ def _comparable_pointers(p: Parser, pos: int, operator: str, left: Expr, right: 
         return left, right
     integer = right if a.kind == POINTER else left
     if type(integer) is not IntConst or integer.value:
-        p.warn("", pos, f"comparison between a pointer and an integer: {quote(a)} and {quote(b)}")
+        notes = [SINGLE_QUOTES_ADVICE] if is_string(left) or is_string(right) else []
+        p.warn("", pos, f"comparison between a pointer and an integer: {quote(a)} and {quote(b)}", *notes)
     return (left, convert(right, a.unqualified)) if a.kind == POINTER else (convert(left, b.unqualified), right)
 
 
@@ -377,7 +391,9 @@ def dereference(p: Parser, pos: int, operand: Expr) -> Expr:
     if operand.type.kind != POINTER:
         operand = value_of(p, operand)
         if operand.type.kind != POINTER:
-            raise p.fail(pos, f"unary '*' needs a pointer, but this is {quote(operand.type)}")
+            is_power = p.texts[p.at - 3 : p.at - 1] == ["*", "*"] and operand.type.rank > 0
+            notes = ["C has no '**'; for a power, use 'pow' from <math.h>"] if is_power else []
+            raise p.fail(pos, f"unary '*' needs a pointer, but this is {quote(operand.type)}", *notes)
     return Deref(operand.type.base, pos, operand)
 
 
@@ -424,15 +440,7 @@ def check_modifiable(p: Parser, pos: int, operator: str, target: Expr) -> None:
 
 
 def _report_read_only(p: Parser, pos: int, operator: str, target: Expr) -> None:
-    named = (
-        target.local
-        if type(target) is LocalRef
-        else target.symbol
-        if type(target) is GlobalRef
-        else target.field
-        if type(target) is Member
-        else None
-    )
+    named = entity_of(target)
     if named is None:
         p.error(pos, f"'{operator}' cannot change a read-only location of type {quote(target.type)}")
         return

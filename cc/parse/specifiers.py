@@ -280,4 +280,7 @@ def unknown_type(p: Parser) -> Abandon:
 
 def warn_of_implicit_int(p: Parser, pos: int, name: str) -> None:
     if p.options.standard >= 1999:
-        p.warn("implicit-int", pos, f"no type is given{f' for {name!r}' if name else ''}, so it defaults to 'int'")
+        is_assignment = not p.block and name in p.linked and p.texts[p.at] == "="
+        notes = ["this declares it again; an assignment must be inside a function"] if is_assignment else []
+        message = f"no type is given{f' for {name!r}' if name else ''}, so it defaults to 'int'"
+        p.warn("implicit-int", pos, message, *notes)

@@ -10,7 +10,7 @@ from ..ctype import CHAR, CHAR_WITHOUT_SIGN, CType
 from ..literals import EMBEDDED
 from ..options import Options
 from ..source import LINE_SHIFT, Note, Reporter
-from ..tree import Block, Expr, Function, Global, Label, Local, Switch, TranslationUnit
+from ..tree import Block, Expr, Function, Global, Label, Local, LocalRef, Switch, TranslationUnit
 from .keywords import DECLARATION_WORDS, TYPE_WORDS, keywords_for
 from .scope import Scope, Typedef
 
@@ -47,6 +47,7 @@ class Body:
         self.start = start  # the token after its declarator
         self.labels: dict[str, Label] = {}
         self.placed: dict[Label, Barrier | None] = {}
+        self.labels_among_cases: list[Label] = []  # named ones within a switch
         self.jumps: list[tuple[int, Label, Barrier | None]] = []  # each goto
         self.barrier: Barrier | None = None
         self.break_label: Label | None = None
@@ -219,6 +220,9 @@ class Parser:
             self.block.locals.append(local)
         return local
 
+    def temporary_reference(self, type: CType, pos: int) -> LocalRef:
+        return LocalRef(type, pos, self.temporary(type, pos))
+
     def new_global(self, name: str, type: CType, pos: int) -> Global:
         symbol = Global(name, type, pos)
         self.unit.globals.append(symbol)
@@ -267,15 +271,21 @@ class Parser:
             return self.fail(self.positions[max(self.at - 1, 0)], f"expected {wanted} at the end of the input", *notes)
         if text.startswith(EMBEDDED):
             return self.unsupported(self.pos, "so large an #embed anywhere but in the braces of an initializer")
-        if wanted.endswith("name") and text in self.keywords:
-            notes = (f"'{text}' is a keyword, so it cannot be used as a name", *notes)
+        from .slips import advice
+
+        guess = advice(self, wanted)
+        if not guess and wanted.endswith("name") and text in self.keywords:
+            guess = [f"'{text}' is a keyword, so it cannot be used as a name"]
         shown = "a string" if text[-1] == '"' else text if text[-1] == "'" else f"'{text}'"
-        return self.fail(self.pos, f"expected {wanted} before {shown}", *notes)
+        return self.fail(self.pos, f"expected {wanted} before {shown}", *guess, *notes)
 
     def missing(self, text: str) -> None:
         """Reports that `text` should come next. A forgotten `;` is taken as read; anything else abandons."""
         if text == ";" and self.at and (self.starts_line(self.at) or self.texts[self.at] in ("}", "")):
-            self.error(self.positions[self.at - 1], f"expected ';' after '{self.texts[self.at - 1]}'")
+            from .slips import advice
+
+            message = f"expected ';' after '{self.texts[self.at - 1]}'"
+            self.error(self.positions[self.at - 1], message, *advice(self, "';'"))
             return
         notes: list[Note] = []
         if text in ")]}":

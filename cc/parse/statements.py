@@ -101,7 +101,10 @@ def block_items(p: Parser, block: Block) -> None:
             elif not text:
                 if p.reporter.error_count:
                     break
-                p.missing("}")
+                from .slips import unclosed_brace
+
+                notes = unclosed_brace(p, body.start, p.at) or [(block.pos, "to match this '{'")]
+                raise p.unexpected("'}'", *notes)
             elif text == "case" or texts[start + 1] == ":":
                 statements.append(_label(p))
             elif declares := _at_declaration(p, text):
@@ -192,8 +195,7 @@ def _simple_statement(p: Parser, text: str) -> Node:
             p.at += 1
             return Block(p.positions[p.at - 1], p.block)
         if text == "else":
-            advice = "if the 'if' has several statements, put them in braces; and see that no ';' follows its condition"
-            raise p.fail(p.pos, "this 'else' has no 'if' just before it", advice)
+            raise _lone_else(p)
         if p.keyword() == "asm":
             from .inline_asm import asm_statement
 
@@ -206,6 +208,14 @@ def _simple_statement(p: Parser, text: str) -> Node:
     if type(node) in _IDLE:
         _warn_of_unused_value(p, node)
     return node if node.type.kind < STRUCT else value_of(p, node)
+
+
+def _lone_else(p: Parser) -> Abandon:
+    assert p.block
+    advice: Note = "if the 'if' has several statements, put them in braces; and see that no ';' follows its condition"
+    if p.block.parent and p.reporter.sources.indentation(p.block.pos) >= p.reporter.sources.indentation(p.pos):
+        advice = p.block.pos, "is this '{' still to be closed?"
+    return p.fail(p.pos, "this 'else' has no 'if' just before it", advice)
 
 
 def _warn_of_unused_value(p: Parser, node: Expr) -> None:
@@ -253,8 +263,17 @@ def _branch(p: Parser) -> If:
     pos = p.positions[p.at]
     condition = _parenthesized(p)
     if p.texts[p.at] == ";" and p.texts[p.at + 1] != "else":
-        p.warn("empty-body", p.pos, "this ';' ends the 'if', so what follows it always runs")
+        option = "stray-semicolon" if _precedes_a_body(p, pos) else "empty-body"
+        p.warn(option, p.pos, "this ';' ends the 'if', so what follows it always runs")
     return If(pos, condition, statement(p), None)
+
+
+def _precedes_a_body(p: Parser, keyword_pos: int) -> bool:
+    """Whether a `;` ends the line of a heading, and what follows is laid out as that heading's body."""
+    sources, following = p.reporter.sources, p.positions[p.at + 1]
+    if p.starts_line(p.at) or any(map(sources.from_macro, (keyword_pos, p.pos, following))):
+        return False
+    return p.texts[p.at + 1] == "{" or sources.indentation(following) > sources.indentation(keyword_pos)
 
 
 def _unnamed_label(p: Parser, pos: int) -> Label:
@@ -270,6 +289,8 @@ def _new_loop(p: Parser, pos: int, tests_first: bool) -> Loop:
 
 def _loop_body(p: Parser, loop: Loop) -> Loop:
     body = _body(p)
+    if p.texts[p.at] == ";" and loop.tests_first and _precedes_a_body(p, loop.pos):
+        p.warn("stray-semicolon", p.pos, "this ';' is the loop's whole body, so what follows it is not repeated")
     outer = body.break_label, body.continue_label
     body.break_label, body.continue_label = loop.break_label, loop.continue_label
     loop.body = statement(p)
@@ -365,6 +386,8 @@ def _label(p: Parser) -> Node:
         assert p.block
         label.pos, label.scope = pos, p.block
         body.placed[label] = body.barrier
+        if body.switch:
+            body.labels_among_cases.append(label)
     p.expect(":")
     if label.name and p.keyword() == "__attribute__":
         attributes.attributes(p, {})
@@ -384,6 +407,9 @@ def _case(p: Parser, body: Body, keyword: str, pos: int) -> Label:
         switch.default = label
         return label
     type = switch.value.type
+    if p.texts[p.at].endswith('"') and p.texts[p.at + 1] == ":":
+        advice = "a character takes single quotes; strings are compared with 'strcmp', in a chain of 'if's"
+        raise p.fail(p.pos, "a 'case' value must be an integer constant, but this is a string", advice)
     lowest = highest = wrap(expressions.integer_constant(p, "a 'case' value").value, type)
     if p.accept("..."):
         highest = wrap(expressions.integer_constant(p, "a 'case' value").value, type)
@@ -471,8 +497,9 @@ def _return(p: Parser) -> Node:
 
 def check_jumps(p: Parser, body: Body) -> None:
     """At a function's end, every label that was mentioned must exist, and be open to each `goto`."""
-    from_gotos = [(pos, label) for pos, label, _ in body.jumps]
-    for pos, label in from_gotos + [(label.pos, label) for label in body.function.addressed_labels]:
+    mentions = [(pos, label) for pos, label, _ in body.jumps]
+    mentions += [(label.pos, label) for label in body.function.addressed_labels]
+    for pos, label in mentions:
         if label not in body.placed:
             from .suggestions import did_you_mean
 
@@ -480,6 +507,12 @@ def check_jumps(p: Parser, body: Body) -> None:
             p.error(pos, f"there is no label '{label.name}' in this function{suggestion}")
     for pos, label, barrier in body.jumps:
         _check_entry(p, pos, barrier, body.placed.get(label))
+    mentioned = {label for _, label in mentions}
+    for label in body.labels_among_cases:
+        if label not in mentioned:
+            from .suggestions import report_misspelt_case
+
+            report_misspelt_case(p, label)
 
 
 def _check_entry(p: Parser, pos: int, source: Barrier | None, target: Barrier | None) -> None:

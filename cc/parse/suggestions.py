@@ -10,6 +10,7 @@ from tcc_py.diagnostics import nearest
 
 from ..ctype import ARRAY, FUNCTION, VOID, CType, quote, tag_keyword
 from ..source import Note
+from ..tree import Label
 from .predefined import UNSUPPORTED_TYPES
 from .scope import BROKEN, Typedef, tag_key
 from .state import Parser
@@ -73,11 +74,23 @@ _SHARED_NAMES = {
     "pthread": r"pthread_\w*t",
 }
 _FROM_OTHER_LANGUAGES = {
-    "string": "C has no string type; a string is an array of 'char'",
-    "null": "the null pointer is written 'NULL'",
-    "nullptr": "'nullptr' needs -std=c23; or write 'NULL'",
-    "constexpr": "'constexpr' needs -std=c23",
-} | dict.fromkeys(("class", "namespace", "using", "template", "cout", "cin", "std"), "this looks like C++, not C")
+    name: advice
+    for names, advice in {
+        "string String": "C has no string type; a string is an array of 'char'",
+        "boolean Boolean": "the type is 'bool', from <stdbool.h>",
+        "True False TRUE FALSE": "<stdbool.h> has 'true' and 'false'",
+        "null None nil": "the null pointer is written 'NULL'",
+        "nullptr": "'nullptr' needs -std=c23; or write 'NULL'",
+        "constexpr": "'constexpr' needs -std=c23",
+        "not": "C writes 'not' as '!'",
+        "new delete": "C has no 'new' or 'delete'; use 'malloc' and 'free' from <stdlib.h>",
+        "class namespace using template cout cin std": "this looks like C++, not C",
+        "System public import": "this looks like Java or Python, not C",
+        "def function func fn": "a C function begins with the type of its result, as in 'int f(int x) {'",
+    }.items()
+    for name in names.split()
+}
+_ELSE_IFS = ("elif", "elsif", "elseif")
 
 
 def did_you_mean(name: str, candidates: Iterable[str]) -> str:
@@ -130,10 +143,39 @@ def report_unknown_type(p: Parser, name: str, pos: int) -> None:
         suggestion, notes = f"; did you mean '{tag_keyword(tagged)} {name}'?", []
     elif name in p.names:
         suggestion, notes = "", [(p.names[name].pos, f"'{name}' is declared here, but not as a type")]
+    elif p.texts[p.at - 1] == "," and p.texts[p.at + 1] in (",", ")") and not notes:
+        suggestion, notes = "", [f"if '{name}' is a parameter's name, it needs a type of its own before it"]
+    elif not p.block and _is_defined_below(p, name):
+        suggestion, notes = (
+            "",
+            [f"a typedef's name counts only after it; until then, give the struct a tag and write 'struct {name}'"],
+        )
     else:
         keywords = [word for word in p.keywords if word[0] != "_"]
         suggestion = "" if notes else did_you_mean(name, _names(p, types=True) + keywords)
     p.error(pos, f"unknown type name '{name}'{suggestion}", *notes)
+
+
+def _is_defined_below(p: Parser, name: str) -> bool:
+    """Whether the next `}` ends a struct that is being given this name."""
+    brace = next((at for at in range(p.at, len(p.texts)) if p.texts[at] in ("{", "}")), 0)
+    return p.texts[brace : brace + 2] == ["}", name]
+
+
+def check_misspelt_keyword(p: Parser, name: str, pos: int) -> None:
+    """An unknown name with parentheses and then a statement, as in `If (x) {`, is no call."""
+    after = p.closing(p.at) + 1
+    if p.texts[after] == "{" or (p.texts[after].isidentifier() and not p.starts_line(after)):
+        meant = "else if" if name.lower() in _ELSE_IFS else nearest(name, ("if", "for", "while", "switch"))
+        if meant:
+            raise p.fail(pos, f"'{name}' is not a keyword of C; did you mean '{meant}'?")
+
+
+def report_misspelt_case(p: Parser, label: Label) -> None:
+    """Takes a label in a `switch` to which nothing jumps."""
+    meant = re.sub(r"^case(?=\d+$)", "case ", label.name)
+    if meant != label.name or (meant := nearest(label.name, ["default"]) or ""):
+        p.warn("misspelt-case", label.pos, f"'{label.name}' is a label that nothing jumps to; did you mean '{meant}'?")
 
 
 def report_implicit_declaration(p: Parser, name: str, pos: int) -> None:
@@ -159,7 +201,7 @@ def report_incomplete(p: Parser, pos: int, action: str, type: CType) -> None:
         p.unsupported(pos, type.name)
         return
     if type.kind == ARRAY:
-        notes.append("the array's length is not known")
+        notes.append("the array's length is not known; only the first can be left to an initializer or a caller")
     elif type.kind not in (VOID, FUNCTION):
         if type.unqualified in p.defined_tags:
             notes.append((type.pos, "it is incomplete until its closing '}'; a struct can only point to its own type"))

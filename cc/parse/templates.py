@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..ctype import FLOAT, POINTER, CType
-from ..tree import Assign, Expr, FloatConst, IntConst, LocalRef
+from ..tree import Assign, Expr, FloatConst, IntConst
 from . import expressions, operators
 from .constants import Evaluator, NotConstant
 from .scope import Alias, Typedef
@@ -48,7 +48,7 @@ def evaluated_once(p: Parser, node: Expr, actions: list[Expr]) -> Expr:
     """Something that can be read many times for the value of `node`, after `actions` are done."""
     if constant := folded(p, node):
         return constant
-    saved = variable(p, node.type.unqualified, node.pos)
+    saved = p.temporary_reference(node.type.unqualified, node.pos)
     actions.append(Assign(saved.type, node.pos, "=", saved, node))
     return saved
 
@@ -61,7 +61,3 @@ def folded(p: Parser, node: Expr) -> IntConst | FloatConst | None:
     if node.type.kind == FLOAT:
         return FloatConst(node.type, node.pos, value)
     return IntConst(node.type, node.pos, value) if node.type.kind <= POINTER else None
-
-
-def variable(p: Parser, type: CType, pos: int) -> LocalRef:
-    return LocalRef(type, pos, p.temporary(type, pos))

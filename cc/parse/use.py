@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..ctype import VOID, VOID_TYPE, CType
+from ..ctype import VOID_TYPE, CType
 from ..tree import Expr
 from . import calls
-from .conversions import assigned, value_of
+from .conversions import assigned
 from .state import Parser
 
 
@@ -22,10 +22,7 @@ class Use:
         count = len(self.written_arguments)
         if not least <= count <= max(least, most):
             raise self.p.fail(self.pos, f"too {'few' if count < least else 'many'} arguments to '{self.name}'")
-        for node in self.written_arguments:
-            if node.type.kind == VOID:
-                raise self.p.fail(node.pos, "an argument needs a value, but this is 'void'")
-        return [value_of(self.p, node) for node in self.written_arguments]
+        return [calls.argument_value(self.p, node) for node in self.written_arguments]
 
     def converted(self, *types: CType) -> list[Expr]:
         """The arguments, as a prototype with these types would convert them."""

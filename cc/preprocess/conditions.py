@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable
-
+from ..ctype import INTEGER_OPERATIONS, LONG, UNSIGNED_LONG, wrap
 from ..literals import LiteralError, character_literal, integer_literal, is_floating
 from ..options import Options
 from ..source import Reporter
@@ -16,30 +14,7 @@ Value = tuple[int, bool]  # a number, and whether its type is uintmax_t rather t
 
 _LEVELS = [",", "?", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"]
 _PRECEDENCE = {name: level for level, names in enumerate(_LEVELS, 1) for name in names.split()}
-_COMPARISONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "<=": operator.le,
-    ">=": operator.ge,
-}
-
-
-def _quotient(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
-
-
-_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    "|": operator.or_,
-    "^": operator.xor,
-    "&": operator.and_,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": _quotient,
-    "%": lambda left, right: left - right * _quotient(left, right),
-}
+_COMPARISONS = ("==", "!=", "<", ">", "<=", ">=")
 
 
 class _Malformed(Exception):
@@ -58,7 +33,7 @@ def evaluate(tokens: TokenList, pos: int, options: Options, reporter: Reporter) 
 
 
 def _wrap(number: int, unsigned: bool) -> Value:
-    return (number % (1 << 64) if unsigned else (number + (1 << 63)) % (1 << 64) - (1 << 63)), unsigned
+    return wrap(number, UNSIGNED_LONG if unsigned else LONG), unsigned
 
 
 class _Evaluator:
@@ -76,8 +51,6 @@ class _Evaluator:
         text = self.texts[self.index]
         if text == "=":
             raise self._error("'=' is not valid in #if; to compare, write '=='")
-        if text == "(" and is_name(name := self.texts[self.index - 1]):
-            raise _Malformed(self.positions[self.index - 1], f"'{name}' is not a macro, so #if cannot call it")
         if text:
             raise self._error("missing '(' in #if" if text == ")" else f"missing binary operator before '{text}'")
         return value[0]
@@ -110,12 +83,12 @@ class _Evaluator:
         unsigned = left[1] or right[1]
         first, second = _wrap(left[0], unsigned)[0], _wrap(right[0], unsigned)[0]
         if name in _COMPARISONS:
-            return int(_COMPARISONS[name](first, second)), False
+            return int(INTEGER_OPERATIONS[name](first, second)), False
         if name in "/%" and not second:
             if live:
                 raise _Malformed(pos, "division by zero in #if")
             return 0, unsigned
-        exact = _ARITHMETIC[name](first, second)
+        exact = INTEGER_OPERATIONS[name](first, second)
         result = _wrap(exact, unsigned)
         if live and not unsigned and result[0] != exact:
             self.reporter.warn("overflow", pos, "integer overflow in #if")
@@ -137,6 +110,8 @@ class _Evaluator:
                 return int(not number), False
             return _wrap(-number if text == "-" else ~number if text == "~" else number, unsigned)
         if is_name(text):
+            if self.texts[self.index] == "(":
+                raise _Malformed(pos, f"'{text}' is not a macro, so #if cannot call it")
             if text in ("true", "false") and self.options.standard >= 2023:
                 return int(text == "true"), False
             if live:
@@ -164,8 +139,6 @@ class _Evaluator:
 
     def _expect(self, text: str) -> None:
         if self.texts[self.index] != text:
-            if self.texts[self.index] == "(" and is_name(name := self.texts[self.index - 1]):
-                raise _Malformed(self.positions[self.index - 1], f"'{name}' is not a macro, so #if cannot call it")
             raise self._error(f"missing '{text}' in #if")
         self.index += 1
 

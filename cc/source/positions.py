@@ -112,6 +112,11 @@ class SourceMap:
         stretch = self._stretch(pos)
         return stretch.file.lines[(pos >> LINE_SHIFT) - stretch.base - 1]
 
+    def indentation(self, pos: int) -> int:
+        """Of the line on which a token was written, in columns."""
+        line = self.written_line(pos)
+        return len(line[: len(line) - len(line.lstrip())].expandtabs())
+
     def from_macro(self, pos: int) -> bool:
         """Whether the token comes from a macro's body."""
         return bool(pos & FROM_MACRO)

@@ -28,7 +28,15 @@ _OFF_BY_DEFAULT = {name for names in _MEMBERS.values() for name in names}
 _MEMBERS["format"] = ["format-extra-args"]
 _MEMBERS["uninitialized"] = ["maybe-uninitialized"]
 # Plain -Werror leaves these as warnings, lest a project that is clean under gcc fail to build.
-_NOT_AS_IN_GCC = ("maybe-uninitialized", "loop-analysis")
+_NOT_AS_IN_GCC = (
+    "maybe-uninitialized",
+    "loop-analysis",
+    "chained-comparison",
+    "comma-subscript",
+    "misspelt-case",
+    "stray-semicolon",
+    "string-plus-int",
+)
 _ALIASES = {"": "extra", "error-implicit-function-declaration": "error=implicit-function-declaration"}
 
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 from ..ctype import ARRAY, BOOL, CONST, FLOAT, INTEGER, POINTER, VOID, CType, quote
 from ..source import Reporter
-from ..tree import AddressOf, Call, Cast, Expr, Global, GlobalRef, IntConst, LocalRef
-from .shapes import name_of
+from ..tree import AddressOf, Call, Cast, Expr, Global, GlobalRef, IntConst, LocalRef, PointerAdd, addressed_symbol
+from .shapes import name_of, unwidened
 
 # The family, the number of the format's parameter, and that of the first argument it describes, as in the attribute.
 FormatParameters = tuple[str, int, int]
@@ -72,8 +72,7 @@ class _Wanted:
 def format_parameters(symbol: Global) -> FormatParameters | None:
     declared = symbol.attributes.get("format")
     if isinstance(declared, tuple):
-        family = declared[0].strip("_").removeprefix("gnu_")
-        return (family, declared[1], declared[2]) if family in _CONVERSIONS else None
+        return declared if declared[0] in _CONVERSIONS else None
     return None if symbol.defined or not symbol.external else _LIBRARY.get(symbol.name)
 
 
@@ -82,6 +81,11 @@ def check_format(call: Call, name: str, parameters: FormatParameters, reporter: 
     if not 0 < format_number < first_number <= len(call.arguments) + 1:
         return
     format_node = call.arguments[format_number - 1]
+    while type(format_node) is Cast:
+        format_node = format_node.operand
+    if type(format_node) is PointerAdd and _is_added_variable(format_node):
+        message = "'+' does not join a number to a string; it skips that many characters"
+        reporter.warn("string-plus-int", format_node.pos, message, 'write a conversion for it, as in ("x is %d", x)')
     text = _literal_text(format_node)
     if text is None or re.search(r"%\d+\$|\*\d+\$", text):  # numbered arguments are not checked
         return
@@ -103,13 +107,14 @@ def check_format(call: Call, name: str, parameters: FormatParameters, reporter: 
         reporter.warn("format-extra-args", extra.pos, "too many arguments for the format: nothing uses this one")
 
 
+def _is_added_variable(node: PointerAdd) -> bool:
+    return name_of(unwidened(node.index)) != "" and "%" not in (_literal_text(node.pointer) or "%")
+
+
 def _literal_text(node: Expr) -> str | None:
-    while type(node) is Cast:
-        node = node.operand
-    if type(node) is AddressOf and type(node.operand) is GlobalRef:
-        symbol = node.operand.symbol
-        if symbol.is_string and symbol.type.base.size == 1:
-            return (symbol.data or b"").partition(b"\0")[0].decode("utf-8", "surrogateescape")
+    symbol = addressed_symbol(node)
+    if symbol and symbol.is_string and symbol.type.base.size == 1:
+        return (symbol.data or b"").partition(b"\0")[0].decode("utf-8", "surrogateescape")
     return None
 
 

@@ -11,12 +11,13 @@ from ..tree import (
     Deref,
     Expr,
     Global,
-    GlobalRef,
     Local,
     LocalRef,
     Member,
     Node,
     PointerAdd,
+    addressed_symbol,
+    entity_of,
 )
 
 
@@ -29,18 +30,13 @@ def unwidened(node: Expr) -> Expr:
 
 def called_function(node: Node) -> Global | None:
     """The function that a direct call calls."""
-    if type(node) is Call and type(node.callee) is AddressOf and type(node.callee.operand) is GlobalRef:
-        return node.callee.operand.symbol
-    return None
+    return addressed_symbol(node.callee) if type(node) is Call else None
 
 
 def name_of(node: Expr) -> str:
     """The name of a variable or member, or ""."""
-    if type(node) is LocalRef:
-        return node.local.name
-    if type(node) is GlobalRef:
-        return "" if node.symbol.is_string else node.symbol.name
-    return node.field.name if type(node) is Member else ""
+    entity = entity_of(node)
+    return entity.name if entity and not entity.name.startswith(".L") else ""
 
 
 def pointed_at(pointer: Expr) -> Expr | None:

@@ -18,10 +18,10 @@ int parentheses(int a) {
     } else {
         a = 3;
     }
-    for (int i = 0, i < 3; i++) { // error: redeclaration of 'i'
+    for (int i = 0, i < 3; i++) { // error: redeclaration of 'i' // note: separated by ';'
         a++;
     }
-    if (a);
+    if (a); // warning: this ';' ends the 'if'
         a = 1;
     else // error: this 'else' has no 'if'
         a = 2;

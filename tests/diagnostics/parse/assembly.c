@@ -1,0 +1,1 @@
+  .globl main // error: expected a declaration // note: looks like assembly
