@@ -235,7 +235,7 @@ class Debugger:
     def _moved(self) -> None:
         self._thread: Thread | None = None
         self._level = 0
-        self._innermost: Frame | None = None
+        self._stack: list[Frame] = []  # as far as it has been looked at
 
     # Breakpoints.
 
@@ -349,16 +349,22 @@ class Debugger:
 
     def frames(self, limit: int | None = None) -> Iterator[Frame]:
         """Innermost first."""
-        self._innermost = self._innermost or self.fresh_frame(self.thread)
-        return islice(self._innermost.and_callers(), limit)
+        return islice(self._frames_to(0)[0].and_callers(), limit)
+
+    def _frames_to(self, level: int) -> list[Frame]:
+        """At least as far as a level, if there is one."""
+        self._stack = stack = self._stack or [self.fresh_frame(self.thread)]
+        stack += islice(stack[-1].and_callers(), 1, max(level + 2 - len(stack), 1))
+        return stack
 
     @property
     def frame(self) -> Frame:
         """The selected one."""
-        return list(self.frames(self._level + 1))[-1]
+        stack = self._frames_to(self._level)
+        return stack[min(self._level, len(stack) - 1)]
 
     def select_frame(self, level: int) -> Frame:
-        if level < 0 or len(list(self.frames(level + 1))) <= level:
+        if level < 0 or len(self._frames_to(level)) <= level:
             raise DebugError(f"There is no frame at level {level}.")
         self._level = level
         return self.frame
@@ -413,7 +419,7 @@ class Debugger:
             self.timeline.edit(lambda: kernel.processes[pid].memory.write(address, data, need=0))
         except BadAddress:
             raise DebugError(f"The memory at {address:#x} is a file that is open only for reading.") from None
-        self._innermost = None
+        self._stack = []
 
     def write_register(self, name: str, data: bytes) -> None:
         """`data` replaces the first bytes of the register, or of a part such as `ah`."""
@@ -427,4 +433,4 @@ class Debugger:
         contents[offset : offset + len(data[:size])] = data[:size]
         value = int.from_bytes(contents, "little")
         self.timeline.edit(partial(registers.write, machine, number, value))
-        self._innermost = None
+        self._stack = []

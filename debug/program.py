@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_left
-from functools import cached_property
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -53,6 +53,7 @@ class Program:
         self.executable = image.executable
         self._kernel = kernel
         self._sources: dict[str, list[str]] = {}
+        self.line_at = cache(self._line_at)  # each step by a line asks about a whole function
 
     @cached_property
     def info(self) -> DebugInfo:
@@ -159,7 +160,7 @@ class Program:
         line = self.line_at(address)
         return self.image.origin_at(address) == HAND_WRITTEN or bool(line and line[0].endswith((".s", ".S")))
 
-    def line_at(self, address: int) -> Line | None:
+    def _line_at(self, address: int) -> Line | None:
         """The C library counts as having no source. Code from no line in particular goes with what is before it."""
         rows = self.executable.lines.rows
         index = bisect_left(rows, address - self.bias + 1, key=_address_of) - 1

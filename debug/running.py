@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 # Besides the timeline's reasons.
 ARRIVED, BREAKPOINT, WATCHPOINT, SYSTEM_CALL, START = "arrived", "breakpoint", "watchpoint", "syscall", "start"
-_FIRST_WINDOW, _WINDOW_GROWTH = 1000, 8
+_FIRST_WINDOW, _WINDOW_GROWTH = 100, 10
 
 
 @dataclass(eq=False)
@@ -76,6 +77,21 @@ class Runner:
         self._addresses = frozenset(address for each in self._breakpoints for address in each.addresses)
         self._calls = {each.what for each in self._breakpoints if each.kind == SYSTEM_CALL}
         self.timeline.watches.wanted = [each.watch for each in self._breakpoints if each.watch]
+        self._aim: Watch | None = None
+
+    @contextmanager
+    def aiming_at(self, watch: Watch) -> Iterator[None]:
+        """Within this, a move also gets where it was sent at an access: just after it, or going back, just before."""
+        self._aim = watch
+        self.timeline.watches.wanted.append(watch)
+        try:
+            yield
+        finally:
+            self._aim = None
+            self.timeline.watches.wanted.remove(watch)
+
+    def _hit_aim(self) -> bool:
+        return any(watch is self._aim for watch, _, _ in self.timeline.accesses)
 
     def without_breakpoints(self) -> Runner:
         watches = self.timeline.watches
@@ -105,7 +121,9 @@ class Runner:
                 stop.breakpoint.ignore -= 1
             if timeline.own_trap:
                 raise Stopped(Stop(SIGNALLED, signal=abi.SIGTRAP, text="the program ran 'int3'"))
-            if timeline.step == end or timeline.kernel.current.tid == thread or self._is_at(addresses, accept):
+            if timeline.step == end or timeline.kernel.current.tid == thread:
+                return
+            if self._hit_aim() or self._is_at(addresses, accept):
                 return
 
     def backward(
@@ -152,6 +170,8 @@ class Runner:
                 return end, Stop(INTERRUPTED)
             if events := self._events():
                 found = timeline.step - 1, events[0]
+            elif self._hit_aim():
+                found = timeline.step - 1, Stop(ARRIVED)
         return found
 
     def _is_at(self, addresses: frozenset[int], accept: Callable[[], bool]) -> bool:

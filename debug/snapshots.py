@@ -10,11 +10,9 @@ stay close together around the present and thin out with distance, and any step 
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Iterator
-from operator import attrgetter, ne
+from operator import attrgetter
 from typing import Any
 
 from tcc_py.emu import Observer, Settings
@@ -23,7 +21,7 @@ from tcc_py.emu.linux.host_events import HostEvents
 from tcc_py.emu.linux.kernel import Kernel
 from tcc_py.emu.machine.loader import Image
 from tcc_py.emu.machine.memory import END_OF_ADDRESSES, Memory, Region
-from tcc_py.emu.machine.paging import PageTables, take_marks
+from tcc_py.emu.machine.paging import PageTables, marked_runs, take_marks
 from tcc_py.emu.machine.physical import CHUNK, CHUNK_SHIFT, PAGE, Block, Physical, SharedBlock
 from tcc_py.emu.machine.processor import Machine
 from tcc_py.emu.machine.registers import RegisterGroup
@@ -34,7 +32,6 @@ _NOT_STATE = (Machine, Physical, RegisterGroup, Settings, HostEvents, Observer, 
 _LAYOUT = ("tables", "regions", "_starts")  # of a Memory: restored by mapping, so that the page tables follow
 _ATOMS = frozenset((int, str, bytes, bool, float, type(None)))
 _NOTHING_WRITTEN = bytes(CHUNK // PAGE)
-_MARKED = re.compile(rb"[^\0]+")
 
 Pages = dict[int, bytes]  # by address
 _step_of = attrgetter("step")
@@ -83,7 +80,7 @@ class History:
             for number, chunk in memory.tables.chunks.items():
                 written, fresh = take_marks(chunk)
                 snapshot.written[memory, number] = written
-                for start, end in _runs(fresh if self._base else written):
+                for start, end in marked_runs(fresh if self._base else written):
                     for at in range(start, end, PAGE):
                         pages[(number << CHUNK_SHIFT) + at] = chunk.view[at : at + PAGE].tobytes()
         for block in _shared_blocks(self._kernel):
@@ -138,11 +135,11 @@ class History:
             base, chunk = number << CHUNK_SHIFT, memory.tables.chunks.get(number)
             written, fresh = take_marks(chunk) if chunk else (_NOTHING_WRITTEN, _NOTHING_WRITTEN)
             then = target.written.get((memory, number), _NOTHING_WRITTEN)
-            for start, end in _runs(bytes(map(ne, written, then)) if written != then else b""):
+            for start, end in marked_runs(_differences(written, then)):
                 for region in memory.regions_in(base + start, base + end):
                     memory.map(region)  # zeros
                 wanted.update(range(base + start, base + end, PAGE))
-            for start, end in _runs(fresh):
+            for start, end in marked_runs(fresh):
                 wanted.update(range(base + start, base + end, PAGE))
         marks = target.written
         wanted = {at for at in wanted | stale if marks.get((memory, at // CHUNK), _NOTHING_WRITTEN)[at % CHUNK // PAGE]}
@@ -207,8 +204,8 @@ def _memories(kernel: Kernel) -> set[Memory]:
     return {process.memory for process in kernel.processes.values() if process.threads}
 
 
-def _runs(marks: bytes) -> Iterator[tuple[int, int]]:
-    return ((run.start() * PAGE, run.end() * PAGE) for run in _MARKED.finditer(marks))
+def _differences(marks: bytes, others: bytes) -> bytes:
+    return b"" if marks == others else (int.from_bytes(marks) ^ int.from_bytes(others)).to_bytes(len(marks))
 
 
 def _restore_layout(memory: Memory, regions: list[Region]) -> None:

@@ -2,18 +2,24 @@
 
 A line is not stepped through one instruction at a time, since it may hold a loop of millions. Its code is decoded,
 and the program runs at full speed to the places where control can leave it, or backwards, to where it can have
-entered. A call is passed by running to the other end of it, which is known by the stack pointer.
+entered. A call is passed by running to the other end of it, which is known by the stack pointer. In a
+recursion, every inner call comes to that same address. After a few of those, the place of the return address is
+watched instead, which is slower to set up but is touched only by the call and its return.
 """
 
 from __future__ import annotations
 
+from contextlib import suppress
+from itertools import count
 from typing import TYPE_CHECKING
 
 from tcc_py.emu.machine import registers as r
 from tcc_py.emu.observers.instructions import BRANCH, CALL, JUMP, RETURN, Instruction
+from tcc_py.emu.observers.values import peek
 
 from .errors import DebugError
 from .frames import Frame
+from .probes import Watch
 from .program import Line, Program
 from .running import ARRIVED, Runner, Stop
 
@@ -23,6 +29,11 @@ if TYPE_CHECKING:
 _LONG_JUMPS = "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"
 _LONGEST_JUMP = 1000  # instructions
 _JUMPS = BRANCH, JUMP
+_MOST_INNER_CALLS = 32
+
+
+class _Recursion(Exception):
+    """A search by address has met too many inner calls."""
 
 
 class _LineCode:
@@ -117,8 +128,17 @@ class Stepper:
         programs = map(self._debugger.programs.of, self._timeline.kernel.current.memory.images)
         symbols = ((program.executable.symbol_map.named(name), program) for program in programs for name in _LONG_JUMPS)
         jumps = {symbol.value + program.bias for symbol, program in symbols if symbol}
+        inner_calls = 0
         while True:
-            self._runner.forward(None, {address, *jumps}, self._is_ours)
+            if inner_calls > _MOST_INNER_CALLS and self._holds_return_address(rsp - 8, address):
+                with self._runner.aiming_at(self._watch_word(rsp - 8, reads=True)):
+                    self._runner.forward(None, jumps, self._is_ours)
+                inner_calls = 0  # a signal or another thread may come between the return and its address
+                if not self._is_ours():
+                    continue
+            else:
+                inner_calls += 1
+                self._runner.forward(None, {address, *jumps}, self._is_ours)
             jumped = self._pc in jumps
             for _ in range(_LONGEST_JUMP if jumped else 0):
                 if self._in_users_code():
@@ -126,6 +146,12 @@ class Stepper:
                 self.instruction(over=False)
             if self._rsp >= rsp and (jumped or self._pc == address):
                 return
+
+    def _holds_return_address(self, slot: int, address: int) -> bool:
+        return peek(self._timeline.kernel.current.memory, slot, 8) == address.to_bytes(8, "little")
+
+    def _watch_word(self, address: int, reads: bool) -> Watch:
+        return Watch(self._timeline.kernel.current.process.pid, address, 8, reads, not reads)
 
     def line(self, into: bool) -> None:
         """To the start of another line. Where there is no source, to the next that has some."""
@@ -253,8 +279,28 @@ class Stepper:
 
     def _back_to_call(self, return_address: int, rsp: int) -> None:
         call = self._debugger.instruction_before(return_address)
-        if call and call.flow == CALL:
-            self._runner.backward(None, [call.address], lambda: self._is_ours() and self._rsp >= rsp)
+        if not call or call.flow != CALL:
+            return
+        timeline, inner_calls = self._timeline, count()
+        origin, may_start_over = timeline.step, timeline.settled
+        watch = self._watch_word(rsp - 8, reads=False)
+
+        def is_the_call() -> bool:
+            return self._is_ours() and self._pc == call.address and self._rsp >= rsp
+
+        def accept() -> bool:
+            if may_start_over and next(inner_calls) > _MOST_INNER_CALLS:
+                raise _Recursion
+            return is_the_call()
+
+        with suppress(_Recursion):
+            self._runner.backward(None, [call.address], accept)
+            return
+        timeline.seek(origin)
+        with self._runner.aiming_at(watch):
+            self._runner.backward()
+            while not is_the_call():
+                self._runner.backward()
 
     def finish_back(self, frame: Frame) -> None:
         """To the call that made a frame."""
@@ -270,6 +316,7 @@ class Stepper:
         self.instruction_back(over=is_users and not into, past_library=is_users)
         if not self._in_users_code():
             self._back_to_source()
+        has_left_a_call = False  # leave only one: a recursive function of one line is entered from that same line
         while code := self._line_code():
             if self._pc not in code.entrances:
                 self._runner.backward(None, code.entrances, self._is_ours)
@@ -277,9 +324,10 @@ class Stepper:
                     self._forward_quietly()
                     return
             step, is_entry = self._timeline.step, self._is_at_entry()
-            if is_entry and self._pc == self._debugger.program.main:
+            if is_entry and (has_left_a_call or self._pc == self._debugger.program.main):
                 self._pass_prologue_quietly()
                 return
+            has_left_a_call |= is_entry
             self.instruction_back(over=not into, past_library=True)
             if not self._in_users_code():  # this was a callback or a signal handler
                 self._back_to_source()

@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING, cast
 from tcc_py.diagnostics import Diagnostic
 from tcc_py.emu import Observer, Settings
 from tcc_py.emu.linux import abi, signals
+from tcc_py.emu.linux.calls.memory import MAP_SHARED
 from tcc_py.emu.linux.dispatch import Call
 from tcc_py.emu.linux.kernel import Kernel
 from tcc_py.emu.linux.process import Thread
@@ -304,7 +305,12 @@ class Timeline(Observer):
             self.call = call, result
         if goal.accesses:
             self.accesses += self.watches.changed_by_kernel(thread)
-        if name == "mmap" and not self.journal.aside and maps_shared_file(self.kernel):
+        if (
+            name == "mmap"
+            and call.arguments[3] & MAP_SHARED
+            and not self.journal.aside
+            and maps_shared_file(self.kernel)
+        ):
             self.history.clear()
 
     def signalled(self, thread: Thread, info: signals.SignalInfo) -> None:

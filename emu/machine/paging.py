@@ -26,7 +26,7 @@ _PRESENT, _WRITABLE, _USER, _ACCESSED, _DIRTY = 1, 2, 4, 0x20, 0x40
 _LINK = _PRESENT | _WRITABLE | _USER | _ACCESSED
 _DIRTY_EARLIER = 0x10  # a bit about caching, which Unicorn ignores
 _ONLY_DIRTY = bytes(_DIRTY if byte & (_DIRTY | _DIRTY_EARLIER) else 0 for byte in range(256))
-_NEWLY_DIRTY = bytes(bool(byte & _DIRTY) for byte in range(256))
+_NEWLY_DIRTY = bytes(byte & _DIRTY for byte in range(256))
 _AGED = bytes(byte & ~_DIRTY | _DIRTY_EARLIER if byte & _DIRTY else byte for byte in range(256))
 _MADE_DIRTY = bytes(byte | _DIRTY for byte in range(256))
 
@@ -111,15 +111,19 @@ def take_marks(chunk: Chunk) -> tuple[bytes, bytes]:
     first_bytes = _entry_bytes(chunk, 0, CHUNK)
     marks = chunk.slab[first_bytes]
     fresh = marks.translate(_NEWLY_DIRTY)
-    if 1 in fresh:
+    if _DIRTY in fresh:
         chunk.slab[first_bytes] = marks.translate(_AGED)
     return marks.translate(_ONLY_DIRTY), fresh
 
 
 def written_runs(chunk: Chunk, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The runs of pages that have been written since they were mapped. All others hold zeros."""
-    marks = chunk.slab[_entry_bytes(chunk, start, end)].translate(_ONLY_DIRTY) + b"\0"
-    last = 0
+    return marked_runs(chunk.slab[_entry_bytes(chunk, start, end)], start)
+
+
+def marked_runs(marks: bytes, start: int = 0) -> Iterator[tuple[int, int]]:
+    """From the first bytes of entries, or from what `take_marks` gives, for the pages from `start` on."""
+    marks, last = marks.translate(_ONLY_DIRTY) + b"\0", 0
     while (first := marks.find(_DIRTY, last)) >= 0:
         last = marks.find(0, first)
         yield start + first * PAGE, start + last * PAGE
