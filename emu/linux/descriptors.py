@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .host import Ask
 
+_SPARE_ON_HOST = 16
+
 
 class OpenFile:
     """What `dup` and `fork` share. It has one descriptor on the host, which blocks whatever `flags` says."""
@@ -68,11 +70,15 @@ class Descriptors:
         number = lowest
         while number in self.files:
             number += 1
-        if number >= self.limit:
+        if number >= self.limit or not self.host_has_room(file):
             self._discard(file)
             raise Errno("EMFILE")
         self.put(number, file, close_on_exec)
         return number
+
+    def host_has_room(self, file: OpenFile) -> bool:
+        """The emulator needs a few of the host's descriptors for itself, if only to import a module."""
+        return bool(file.references) or file.fd < self._ask(host.descriptor_limit) - _SPARE_ON_HOST
 
     def put(self, number: int, file: OpenFile, close_on_exec: int = 0) -> None:
         file.references += 1

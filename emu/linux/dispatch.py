@@ -28,6 +28,7 @@ FAMILIES = (
     "basic", "memory", "files", "terminals", "folders", "signals", "clocks", "system",
     "processes", "threads", "polling", "locks", "sockets", "epoll", "ipc",
 )  # fmt: skip
+OLD_SYSTEM_CALL = 0x80  # the exception that `int $0x80` raises
 ENTRY_REGISTERS = r.RAX, r.RDI, r.RSI, r.RDX, r.R10, r.R8, r.R9, r.RIP, r.RFLAGS
 _NARROW = "Int", "Fd", "DirFd", "Signal", "Mode", "OpenFlags", "Protection", "MapFlags"
 # Those whose arguments mean the same in both: exit, fork, read, write, open, close, creat, unlink, getpid, brk ...

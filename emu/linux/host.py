@@ -12,6 +12,7 @@ import os
 import select
 import stat
 import sys
+from functools import lru_cache, partial
 
 from . import abi
 
@@ -34,15 +35,11 @@ class Numbering:
     def __init__(self, module: object, linux: Mapping[str, int]) -> None:
         self.to_host: dict[int, int] = {n: getattr(module, name) for name, n in linux.items() if hasattr(module, name)}
         self.to_linux = {getattr(module, name): n for name, n in linux.items() if hasattr(module, name)}
-
-    def flags_to_host(self, flags: int) -> int:
-        return _convert_flags(flags, self.to_host)
-
-    def flags_to_linux(self, flags: int) -> int:
-        return _convert_flags(flags, self.to_linux)
+        self.flags_to_host = lru_cache(128)(partial(_convert_flags, self.to_host))
+        self.flags_to_linux = lru_cache(128)(partial(_convert_flags, self.to_linux))
 
 
-def _convert_flags(flags: int, table: dict[int, int]) -> int:
+def _convert_flags(table: dict[int, int], flags: int) -> int:
     result = 0
     for bits, converted in table.items():
         if bits and flags & bits == bits:
@@ -54,6 +51,8 @@ def names_in_abi(names: str) -> dict[str, int]:
     return {name: getattr(abi, name) for name in names.split()}
 
 
+_DESCRIPTORS_WANTED = 10_240  # macOS's OPEN_MAX
+_FD_SETSIZE, _SELECT_SPELL = 1024, 0.01
 ERROR_NUMBERS = abi.ERRORS | {"ENOTSUP": abi.ERRORS["EOPNOTSUPP"]}  # one error on Linux, two on macOS
 OPEN_FLAGS = names_in_abi("O_WRONLY O_RDWR O_CREAT O_EXCL O_TRUNC O_APPEND O_NONBLOCK O_SYNC O_DIRECTORY")
 errors = Numbering(errno, ERROR_NUMBERS)
@@ -90,6 +89,19 @@ def umask_differs(wanted: int) -> bool:
     return bool(umask() & ~wanted)
 
 
+def descriptor_limit() -> int:
+    return os.sysconf("SC_OPEN_MAX")
+
+
+def allow_more_descriptors() -> None:
+    """A program may have 1,024 for each process. macOS starts the emulator with 256 in all."""
+    import resource
+
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    most = _DESCRIPTORS_WANTED if hard == resource.RLIM_INFINITY else min(hard, _DESCRIPTORS_WANTED)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(most, descriptor_limit()), hard))
+
+
 def describe(fd: int) -> tuple[int, int, bool]:
     """An open file's type, its flags, and whether it is a terminal."""
     import fcntl
@@ -112,14 +124,26 @@ def ready(interests: Mapping[int, int], timeout: float | None = 0) -> dict[int, 
     found = {fd: poll_events.flags_to_linux(events) for fd, events in poller.poll(timeout and timeout * 1000)}
     if abi.POLLNVAL not in found.values():
         return found
-    # macOS cannot poll a terminal or other device. `select` can, though it tells less.
-    wanted = ([fd for fd, events in interests.items() if events & event] for event in (abi.POLLIN, abi.POLLOUT))
-    readable, writable, _ = select.select(next(wanted), next(wanted), [], timeout)
-    return {fd: abi.POLLIN * (fd in readable) | abi.POLLOUT * (fd in writable) for fd in readable + writable}
+    return _ready_with_devices(interests, {fd for fd, events in found.items() if events == abi.POLLNVAL}, timeout)
+
+
+def _ready_with_devices(interests: Mapping[int, int], devices: set[int], timeout: float | None) -> dict[int, int]:
+    """macOS cannot poll a terminal or other device. `select` can, but tells of no hang-up and takes no high fd."""
+    wanted = [
+        [fd for fd, events in interests.items() if events & event and fd < _FD_SETSIZE]
+        for event in (abi.POLLIN, abi.POLLOUT)
+    ]
+    if max(interests) >= _FD_SETSIZE:
+        timeout = _SELECT_SPELL if timeout is None else min(timeout, _SELECT_SPELL)
+    readable, writable, _ = select.select(wanted[0], wanted[1], [], timeout)
+    found = ready({fd: events for fd, events in interests.items() if fd not in devices})
+    for fd in devices.intersection(readable + writable):
+        found[fd] = abi.POLLIN * (fd in readable) | abi.POLLOUT * (fd in writable)
+    return found
 
 
 def read_if_ready(fd: int, size: int) -> bytes | None:
-    return os.read(fd, min(size, 1 << 20)) if ready({fd: abi.POLLIN}) else None
+    return os.read(fd, size) if ready({fd: abi.POLLIN}) else None
 
 
 def write_while_ready(fd: int, data: bytes, terminal: bool) -> int:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from struct import Struct
 
 from .abi import Errno
-from .host import Numbering, errors
+from .host import Numbering, error_number, errors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ _LEVELS = {
     6: (socket.IPPROTO_TCP, Numbering(socket, {"TCP_NODELAY": 1, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 6})),
     41: (socket.IPPROTO_IPV6, Numbering(socket, {"IPV6_V6ONLY": 26})),
 }
+_SWITCHES = {(SOL_SOCKET, option) for option in (2, 6, 9, 10, 15, 30)} | {(6, 1), (41, 26)}  # on or off
 
 
 @contextmanager
@@ -97,7 +98,8 @@ def bind(fd: int, address: bytes) -> None:
 def connect(fd: int, address: bytes) -> int:
     """Linux's error number, or 0."""
     with _borrowed(fd) as handle:
-        return errors.to_linux.get(handle.connect_ex(_address_for(handle, address)), 0)
+        error = handle.connect_ex(_address_for(handle, address))
+    return error and error_number(OSError(error, "connect"))
 
 
 def listen(fd: int, backlog: int) -> None:
@@ -155,5 +157,7 @@ def set_option(fd: int, level: int, option: int, value: bytes) -> None:
 def get_option(fd: int, level: int, option: int) -> bytes:
     with _borrowed(fd) as handle:
         value = handle.getsockopt(*_option(level, option), 8)
+    if (level, option) in _SWITCHES:  # macOS gives the option's own bit
+        return int(any(value)).to_bytes(4, "little")
     numbering = {SO_TYPE: kinds, SO_ERROR: errors}.get(option) if level == SOL_SOCKET else None
     return numbering.to_linux.get(int.from_bytes(value, "little"), 0).to_bytes(4, "little") if numbering else value

@@ -32,8 +32,8 @@ if TYPE_CHECKING:
     from .descriptors import OpenFile
     from .host import Ask
 
-_OLD_SYSTEM_CALL = 0x80
 _FIRST_PID = 1000
+_NEVER = 1 << 63
 _HOST_PID_END = 1 << 22
 
 
@@ -106,8 +106,8 @@ class Kernel:
         machine, scheduler = self.machine, self.scheduler
         if steps is not None:
             machine.start_counting()
-        end = None if steps is None else machine.instructions + steps
-        limit = self.settings.max_instructions
+        end = _NEVER if steps is None else machine.instructions + steps
+        limit = _NEVER if self.settings.max_instructions is None else self.settings.max_instructions
         self._pause_requested = False
         while not (self.finished or self._pause_requested or machine.instructions == end):
             thread = scheduler.choose()
@@ -120,8 +120,7 @@ class Kernel:
             elif machine.instructions == limit:
                 self.end_at_limit("instructions", f"the limit of {limit:,} instructions")
             else:
-                stop_at = min(bound for bound in (scheduler.turn_end, end, limit) if bound is not None)
-                self._execute(thread, stop_at - machine.instructions)
+                self._execute(thread, min(scheduler.turn_end, end, limit) - machine.instructions)
 
     def pause(self) -> None:
         """For an observer, or one of its hooks: make `run` return."""
@@ -134,7 +133,7 @@ class Kernel:
         reason = self.machine.run(budget)
         for observer in self.observers:
             observer.paused(thread, reason)
-        if reason in (SYSTEM_CALL, _OLD_SYSTEM_CALL):
+        if reason in (SYSTEM_CALL, dispatch.OLD_SYSTEM_CALL):
             new_style = reason == SYSTEM_CALL
             thread.call = Call(self._entry_registers.read()) if new_style else dispatch.old_style_call(self.machine)
             self._attempt(thread, thread.call)

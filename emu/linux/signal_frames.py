@@ -25,6 +25,7 @@ _SELECTORS = 0x2B << 48 | 0x33
 # flags, link, stack (3); registers (18); selectors, error, trap, old mask, cr2, floating state; reserved; mask
 _CONTEXT = Struct("<5Q18Q6Q64xQ")
 _FLOAT_HEADER = Struct("<HHB19xII")  # control, status, which registers are in use, mxcsr, its valid bits
+_FLOAT_REGISTERS = Struct("<48Q")  # 8 of the x87 and 16 of SSE, in two words each
 _INFO_SIZE, _FLOAT_SIZE = 128, 512
 
 
@@ -46,7 +47,7 @@ def enter_handler(thread: Thread, info: SignalInfo, action: Action) -> bool:
     mask = thread.mask if thread.mask_to_restore is None else thread.mask_to_restore
     stack = thread.signal_stack[0], stack_flags, thread.signal_stack[1]
     fault = _SELECTORS, 0, info.exception or 0, mask, info.source if info.exception else 0
-    context = _CONTEXT.pack(0, 0, *stack, *map(machine.get, _SAVED), *fault, floats, mask)
+    context = _CONTEXT.pack(0, 0, *stack, *machine.group(*_SAVED).read(), *fault, floats, mask)
     try:
         thread.memory.write(floats, _encode_floats(machine))
         thread.memory.write(frame, action.restorer.to_bytes(8, "little") + context + info.encode())
@@ -54,8 +55,8 @@ def enter_handler(thread: Thread, info: SignalInfo, action: Action) -> bool:
         return False
     entry = {r.RIP: action.handler, r.RSP: frame, r.RAX: 0, r.RDI: info.number, r.RSI: frame + 8 + _CONTEXT.size}
     entry |= {r.RDX: frame + 8, r.RFLAGS: machine.get(r.RFLAGS) & ~(r.TRAP_FLAG | r.DIRECTION_FLAG)}
-    for number, value in (entry | r.INITIAL_FLOAT_STATE).items():
-        machine.set(number, value)
+    entry |= r.INITIAL_FLOAT_STATE
+    machine.group(*entry).write(*entry.values())
     machine.apply_float_modes()
     thread.mask_to_restore = None
     thread.mask |= action.mask | (0 if action.flags & signals.SA_NODEFER else signals.bit(info.number))
@@ -71,11 +72,10 @@ def leave_handler(thread: Thread) -> None:
     registers = dict(zip(_SAVED, fields[5:], strict=False))
     registers[r.RFLAGS] = registers[r.RFLAGS] & r.USER_FLAGS | r.INITIAL_FLAGS
     floats, mask = fields[-2:]
-    if 0 < floats < END_OF_ADDRESSES:
-        registers |= _decode_floats(thread.memory.read(floats, _FLOAT_SIZE))
     machine.collect_float_flags()
-    for number, value in registers.items():
-        machine.set(number, value)
+    if 0 < floats < END_OF_ADDRESSES:
+        _restore_floats(machine, thread.memory.read(floats, _FLOAT_SIZE))
+    machine.group(*registers).write(*registers.values())
     machine.apply_float_modes()
     thread.mask = mask & signals.BLOCKABLE
 
@@ -89,13 +89,12 @@ def _encode_floats(machine: Machine) -> bytes:
     status, tags = machine.get(r.FPSW), machine.get(r.FPTAG)
     in_use = sum(1 << index for index in range(8) if tags >> 2 * index & 3 != 3)
     header = _FLOAT_HEADER.pack(machine.get(r.FPCW), status, in_use, machine.get(r.MXCSR), 0xFFFF)
-    values = [machine.get(number).to_bytes(16, "little") for number in (*_stack_order(status), *r.XMM)]
-    return (header + b"".join(values)).ljust(_FLOAT_SIZE, b"\0")
+    values = _FLOAT_REGISTERS.pack(*machine.group(*_stack_order(status), *r.XMM).read())
+    return (header + values).ljust(_FLOAT_SIZE, b"\0")
 
 
-def _decode_floats(data: bytes) -> dict[int, int]:
+def _restore_floats(machine: Machine, data: bytes) -> None:
     control, status, in_use, mxcsr, _ = _FLOAT_HEADER.unpack_from(data)
     tags = sum(3 << 2 * index for index in range(8) if not in_use >> index & 1)
-    values = [int.from_bytes(data[at : at + 16], "little") for at in range(_FLOAT_HEADER.size, _FLOAT_SIZE, 16)]
-    registers = dict(zip((*_stack_order(status), *r.XMM), values, strict=False))
-    return registers | {r.FPCW: control, r.FPSW: status, r.FPTAG: tags, r.MXCSR: mxcsr & 0xFFFF}
+    machine.group(*_stack_order(status), *r.XMM).write(*_FLOAT_REGISTERS.unpack_from(data, _FLOAT_HEADER.size))
+    machine.group(r.FPCW, r.FPSW, r.FPTAG, r.MXCSR).write(control, status, tags, mxcsr & 0xFFFF)

@@ -142,7 +142,7 @@ class Fidelity:
         if site is None:
             return
         site.executions += 1
-        if site.executions == FIRST_EXECUTIONS and not site.lasting and not machine.counting:
+        if site.executions == FIRST_EXECUTIONS and not site.lasting:
             machine.stop_soon()
         if site.instruction.operand_address(machine) % 16:
             from .instructions import instruction_at

@@ -37,6 +37,7 @@ UNMASKED_EXCEPTIONS = 256  # no exception of the processor's: the program asks f
 _EFER, _STAR = 0xC000_0080, 0xC000_0081
 _TRANSLATION_BUFFER = 256 << 20
 _ARITHMETIC_FLAGS = 0x8D5
+_REMEMBERED_EXCEPTIONS = frozenset((DIVIDE_ERROR, *range(8, PAGE_FAULT + 1)))  # two in a row are a double fault
 _LONGEST_OVERRUN = 13
 _SEE_TRAP_FLAG = 0x9C, 0x9D, 0xCF, 0xF1, 0x0F05  # pushf, popf, iret, int1, syscall
 _FLOAT_EXCEPTIONS, _FLUSHED, _FLUSH_TO_ZERO = 0x3D, 0x80, 0x8000
@@ -52,12 +53,13 @@ class Machine:
         self.memory: Memory | None = None
         self.counting = self.paced = False
         self.instructions = 0  # run while counting; a paced machine adds its blocks
+        self.spent_budget = False  # that is what ended the last run
         self._overrun = 0
         self.runs = 0
         self._callbacks: dict[int, object] = {}
         self._reason = PAUSED
         self._hook_error: BaseException | None = None
-        self._groups: dict[int, RegisterGroup] = {}
+        self._groups: dict[tuple[int, ...], RegisterGroup] = {}
         self._rip = self.group(r.RIP)
         self._every = self.group(*r.EVERY)
         self.general = self.group(*r.GENERAL.values())
@@ -108,20 +110,17 @@ class Machine:
     # Registers.
 
     def group(self, *numbers: int) -> RegisterGroup:
-        return RegisterGroup(self._engine, numbers)
+        if numbers not in self._groups:
+            self._groups[numbers] = RegisterGroup(self._engine, numbers)
+        return self._groups[numbers]
 
     def get(self, number: int) -> int:
-        words = self._single(number).read()
+        words = self.group(number).read()
         return words[0] if len(words) == 1 else words[0] | words[1] << 64
 
     def set(self, number: int, value: int) -> None:
         low, high = value & (1 << 64) - 1, value >> 64
-        self._single(number).write(*((low, high) if number in r.XMM or number in r.X87 else (low,)))
-
-    def _single(self, number: int) -> RegisterGroup:
-        if number not in self._groups:
-            self._groups[number] = self.group(number)
-        return self._groups[number]
+        self.group(number).write(*((low, high) if number in r.XMM or number in r.X87 else (low,)))
 
     def save(self) -> tuple[int, ...]:
         """All that a thread owns of the processor, as plain numbers. The general registers come first."""
@@ -192,9 +191,8 @@ class Machine:
 
     def run(self, budget: int = 0) -> int:
         """Run from rip, and say why that ended. Unless it runs free, `budget` is the most that it may count."""
-        end = self.instructions + budget
         reason = self._run(budget)
-        return self._step_into_block() if self.paced and reason == PAUSED and self.instructions == end else reason
+        return self._step_into_block() if self.paced and reason == PAUSED and self.spent_budget else reason
 
     def _step_into_block(self) -> int:
         """Go on for a few instructions. Stopping only between blocks would hide the race in `count++`."""
@@ -218,6 +216,7 @@ class Machine:
         has_budget = self.counting or self.paced
         error = unicorn.start(self._engine, self._rip.read()[0], 0, 0, budget if has_budget else 0)
         if has_budget:
+            self.spent_budget = self._internals.emu_counter > self._internals.emu_count
             self.instructions += min(self._internals.emu_counter, self._internals.emu_count)
             self._internals.emu_counter = 0
         if self._hook_error:
@@ -232,7 +231,7 @@ class Machine:
         reason, fidelity = self._reason, self._fidelity
         if self.counting and reason in (SYSTEM_CALL, DIVIDE_ERROR, PAGE_FAULT):
             self._repair_flags(reason)
-        if reason >= 0 and reason != SINGLE_STEP:  # Unicorn does not hold that one against the next
+        if reason in _REMEMBERED_EXCEPTIONS:
             self.forget_exception()
         if reason != SYSTEM_CALL:
             fidelity.after_run()
@@ -283,7 +282,10 @@ class Machine:
     def stop_soon(self) -> None:
         """For fidelity.py's hook, when it has done its time."""
         self._retiring = True
-        self.stop()
+        if self.counting:
+            self.stop_after_instruction()
+        else:
+            self.stop()
 
     def _on_translation(self, _engine: int, block: Any, _previous: int, _data: int) -> None:
         try:

@@ -75,7 +75,7 @@ class BlockWatcher(Watcher):
         if reason != PAUSED:
             return address, rip - address + 1
         # Short of a count that is due, the machine may have paused to translate the block that this one loops to.
-        is_due = kernel.machine.instructions in (kernel.scheduler.turn_end, kernel.settings.max_instructions)
+        is_due = kernel.machine.spent_budget
         if not is_due and rip > address and self.watched.code.between(address, address + size)[-1].target == rip:
             return block
         return address, rip - address

@@ -42,6 +42,7 @@ class Code:
         self.memory = thread.memory
         self.program = self.memory.images[0]
         self.known: dict[int, Instruction] = {}
+        self.known_regions: set[Range] = set()  # that those lie in
         self._kernel = thread.kernel
         self._intel = intel
         self._decoder = Decoder(self.name, effects)
@@ -80,7 +81,8 @@ class Code:
                 _add_place(instruction, image)
             if instruction.end >= start + size:
                 break
-        if self.is_fixed(start):
+        if self.is_fixed(start) and (region := self.memory.region_at(start)):
+            self.known_regions.add((region.start, region.end))
             return [self.known.setdefault(each.address, each) for each in instructions]
         if len(self._writable) > _MOST_WRITABLE:
             self._writable.clear()

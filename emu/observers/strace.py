@@ -5,7 +5,7 @@ from __future__ import annotations
 from struct import iter_unpack
 
 from ..linux import abi
-from ..linux.dispatch import ENTRY_REGISTERS, Call, old_style_call
+from ..linux.dispatch import ENTRY_REGISTERS, OLD_SYSTEM_CALL, Call, old_style_call
 from ..machine.processor import SYSTEM_CALL
 from ..observer import Observer
 from . import values
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ..linux.signals import SignalInfo
     from ..machine.memory import Memory
 
-OLD_SYSTEM_CALL = 0x80  # by `int`
 _LONGEST_PATH = 256
 _MOST_ITEMS = 8
 
@@ -111,7 +110,7 @@ def doomed_call(thread: Thread, reason: int) -> Call | None:
     machine = thread.kernel.machine
     if reason not in (SYSTEM_CALL, OLD_SYSTEM_CALL):
         return None
-    call = Call(tuple(map(machine.get, ENTRY_REGISTERS))) if reason == SYSTEM_CALL else old_style_call(machine)
+    call = Call(machine.group(*ENTRY_REGISTERS).read()) if reason == SYSTEM_CALL else old_style_call(machine)
     return call if call.definition.name in ("execve", "exit", "exit_group") else None
 
 

@@ -77,6 +77,7 @@ class Watcher(Observer):
     def forget_code(self) -> None:
         """The program's code may have changed."""
         self.watched.code.known.clear()
+        self.watched.code.known_regions.clear()
 
     def start(self, kernel: Kernel) -> None:
         self.kernel = kernel
@@ -93,6 +94,7 @@ class Watcher(Observer):
         if child.process is not parent.process:
             code = Code(child, self._intel, self.needs_effects)
             code.known.update(self.watched.code.known)
+            code.known_regions.update(self.watched.code.known_regions)
             self._by_process[child.process] = Watched(code, self.choose(code))
 
     def exited(self, process: Process) -> None:
@@ -117,7 +119,9 @@ class Watcher(Observer):
         if call.definition.name in MAY_REPLACE_CODE and thread.process in self._by_process:
             self.watched = self._by_process[thread.process]
             address, size = call.registers[:2]
-            if address and any(address <= known < address + size for known in self.watched.code.known):
+            if address and any(
+                start < address + size and address < end for start, end in self.watched.code.known_regions
+            ):
                 self.forget_code()
 
 

@@ -90,6 +90,9 @@ def _inherited_descriptors() -> list[int]:
 
 def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
     """As the command's own program: it gets the terminal's signals, and the emulator's messages are shown."""
+    from ..emu.linux.host import allow_more_descriptors
+
+    allow_more_descriptors()
     settings.forward_signals, settings.bind = True, bind_to_libc
     if not settings.confined:  # such as the pipe of a shell's <(command)
         settings.descriptors = _inherited_descriptors()

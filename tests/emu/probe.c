@@ -72,6 +72,14 @@ static int open_with(int flags)
     return last_fd = openat(folder, *next++, flags, 0755);
 }
 
+static int leak_descriptors(void)
+{
+    while ((last_fd = open("/dev/null", O_RDONLY)) >= 0)
+        sink = last_fd;
+    printf("%ld\n", sink);
+    return sink = 0, -1;
+}
+
 static int with_two_paths(void)
 {
     char *first = next[0], *second = next[1];
@@ -90,6 +98,14 @@ static long step(void)
         return open_with(O_RDONLY | O_TRUNC);
     if (is("at"))
         return open_with(O_RDONLY | O_DIRECTORY) < 0 ? -1 : (folder = last_fd);
+    if (is("skip"))
+        return lseek(last_fd, atol(*next++), SEEK_CUR) < 0 ? -1 : write(last_fd, "!", 1);
+    if (is("nameless"))
+        return open_with(020200000 | O_RDONLY); /* O_TMPFILE */
+    if (is("leak"))
+        return leak_descriptors();
+    if (is("crash"))
+        return *(volatile int *)sink;
     if (is("fchmod"))
         return fchmod(last_fd, 04777);
     if (is("map"))

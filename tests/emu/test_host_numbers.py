@@ -1,5 +1,6 @@
 """The translation to and from the host, given macOS's numbers (from its <errno.h>, <fcntl.h> and so on)."""
 
+import os
 import struct
 from types import SimpleNamespace
 
@@ -53,12 +54,19 @@ def test_terminal_modes():
 
 def test_a_device_that_cannot_be_polled_is_selected(monkeypatch, tmp_path):
     class Refusing:
-        def register(self, fd, events):
-            self.fd = fd
+        """As macOS's `poll` treats a device."""
+
+        def __init__(self):
+            self.inner = poll()
+            self.register = self.inner.register
 
         def poll(self, timeout):
-            return [(self.fd, host.select.POLLNVAL)]
+            return [(fd, host.select.POLLNVAL if fd == file.fileno() else found) for fd, found in self.inner.poll(0)]
 
+    poll, (reading, writing) = host.select.poll, os.pipe()
+    os.close(writing)
     monkeypatch.setattr(host.select, "poll", Refusing)
     with open(tmp_path / "file", "w") as file:
-        assert host.ready({file.fileno(): abi.POLLOUT}) == {file.fileno(): abi.POLLOUT}
+        found = host.ready({file.fileno(): abi.POLLOUT, reading: abi.POLLIN})
+        assert found[file.fileno()] == abi.POLLOUT and found[reading] & abi.POLLHUP
+    os.close(reading)

@@ -1,5 +1,12 @@
+import resource
+import subprocess
+from functools import partial
+
 import pytest
-from emulating import probe
+from emulating import build_text, built, probe, run
+from harness import TIMEOUT
+
+from tcc_py.host import own_command
 
 pytestmark = pytest.mark.usefixtures("libc", "folder")
 across_forks = pytest.mark.parametrize("start", [(), ("fork", "fork")], ids=["one process", "in a grandchild"])
@@ -40,6 +47,47 @@ def test_output(start):
 def test_output_to_files_counts(folder):
     assert ending(probe("write a", "write b", max_output=12)) == ("limit", "output", 124)
     assert (folder / "b").read_text() == "ch"
+
+
+def test_a_hole_in_a_file_counts_as_output(folder):
+    assert ending(probe("write a", "skip 900", max_output=1000)) == ("exited", None, 0)
+    assert ending(probe("write b", "skip 2000", max_output=1000)) == ("limit", "output", 124)
+    assert (folder / "b").stat().st_size == len("changed")
+
+
+@pytest.mark.parametrize(("hard", "last"), [(2000, 1023), (64, 64 - 17)])
+def test_a_host_with_few_descriptors(folder, hard, last):
+    (folder / "probe").write_bytes(built("probe.c"))
+    command = [*own_command(), "emu", "./probe", "--", "leak", "crash"]
+    limit = partial(resource.setrlimit, resource.RLIMIT_NOFILE, (64, hard))
+    done = subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, timeout=TIMEOUT)
+    highest, error = done.stdout.splitlines()
+    assert last - 4 < int(highest) <= last and error == "Too many open files"
+    assert done.returncode == 139 and "null pointer" in done.stderr
+
+
+def test_a_read_only_folder_gets_no_nameless_file(folder):
+    assert probe("nameless .", read_only=True).lines == ["Invalid argument"]
+
+
+def test_large_transfers_are_whole(folder):
+    text = """
+        #include <fcntl.h>
+        #include <string.h>
+        #include <sys/uio.h>
+        #include <unistd.h>
+        enum { SIZE = 1500001 };
+        char a[SIZE], b[SIZE], c[2 * SIZE + 9];
+        int main(void) {
+            for (int i = 0; i < SIZE; i++) a[i] = i % 251, b[i] = i % 241;
+            int fd = open("file", O_RDWR | O_CREAT, 0600);
+            struct iovec both[] = {{a, SIZE}, {b, SIZE}}, swapped[] = {{b, SIZE}, {a, SIZE}};
+            if (writev(fd, both, 2) != 2 * SIZE || pread(fd, c, sizeof c, 0) != 2 * SIZE) return 1;
+            if (lseek(fd, 0, SEEK_SET) || readv(fd, swapped, 2) != 2 * SIZE) return 2;
+            return memcmp(c, b, SIZE) || memcmp(c + SIZE, a, SIZE) || b[SIZE - 1] != (char)((SIZE - 1) % 251);
+        }
+    """
+    assert ending(run(build_text(folder, "large.c", text))) == ("exited", None, 0)
 
 
 def test_memory_is_shared_out_among_processes():

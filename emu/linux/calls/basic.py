@@ -27,6 +27,7 @@ Buffers = list[tuple[int, int]]
 _VECTOR = Struct("<QQ")
 _IOV_MAX = 1024
 _LARGEST_TRANSFER = 0x7FFF_F000
+_PIECE = 1 << 20  # a transfer is copied in pieces: with `writev`, it can be far larger than the program's memory
 _LARGEST_STREAM_WRITE = 1 << 18  # of one try; a pipe takes less than this
 
 
@@ -63,7 +64,7 @@ def gather(thread: Thread, buffers: Buffers, start: int, end: int) -> bytes:
 def scatter(thread: Thread, buffers: Buffers, data: bytes, skip: int = 0) -> int:
     """Put the data `skip` bytes into the buffers."""
     for address, size in buffers:
-        if skip < size:
+        if -len(data) < skip < size:
             thread.memory.write(address + max(skip, 0), data[max(-skip, 0) : size - skip])
         skip -= size
     return len(data)
@@ -104,16 +105,35 @@ def _read(thread: Thread, fd: int, buffers: Buffers, offset: int | None = None) 
 
         return receive(thread, file, buffers)[0]
     size = usable_size(thread, buffers, WRITE)
-    data: bytes | None
-    if offset is not None:
-        data = thread.ask(os.pread, file.fd, size, offset)
-    elif file.may_wait and size:
-        data = thread.ask(host.read_if_ready, file.fd, size)
-    else:
-        data = thread.ask(os.read, file.fd, size)
-    if data is None:
-        raise wait_for(file, abi.POLLIN)
-    return scatter(thread, buffers, data)
+    if file.may_wait and size and offset is None:
+        data = thread.ask(host.read_if_ready, file.fd, min(size, _PIECE))
+        if data is None:
+            raise wait_for(file, abi.POLLIN)
+        return scatter(thread, buffers, data)
+
+    def read_piece(start: int, end: int) -> int:
+        if offset is None:
+            return scatter(thread, buffers, thread.ask(os.read, file.fd, end - start), start)
+        return scatter(thread, buffers, thread.ask(os.pread, file.fd, end - start, offset + start), start)
+
+    return _in_pieces(size, read_piece)
+
+
+def _in_pieces(size: int, transfer: Callable[[int, int], int]) -> int:
+    """Until one comes up short. `transfer(start, end)` says how much it has moved."""
+    for start in range(0, size or 1, _PIECE):
+        end = min(start + _PIECE, size)
+        if (done := start + transfer(start, end)) < end:
+            return done
+    return size
+
+
+def _hole_before(thread: Thread, file: OpenFile, offset: int | None) -> int:
+    """What a write would add to a file besides its data. The program could fill that through a mapping."""
+    if file.kind != stat.S_IFREG or thread.kernel.settings.max_output is None:
+        return 0
+    position = thread.ask(os.lseek, file.fd, 0, os.SEEK_CUR) if offset is None else offset
+    return max(position - thread.ask(os.fstat, file.fd).st_size, 0)
 
 
 def _write(thread: Thread, fd: int, buffers: Buffers, offset: int | None = None) -> int:
@@ -129,13 +149,14 @@ def _transmit(thread: Thread, file: OpenFile, size: int, part: Callable[[int, in
     if file.kind == stat.S_IFSOCK and not file.metered:
         from .sockets import send
 
-        return send(thread, file, part(0, size))
+        return send(thread, file, size, part)
     if file.metered and call.tries == 1:
-        size = charge_output(thread, size)
+        hole = size and _hole_before(thread, file, offset)
+        size = max(charge_output(thread, hole + size) - hole, 0)
     if offset is not None:
-        return thread.ask(os.pwrite, file.fd, part(0, size), offset)
+        return _in_pieces(size, lambda start, end: thread.ask(os.pwrite, file.fd, part(start, end), offset + start))
     if (file.terminal and file.inherited) or not file.may_wait:
-        return thread.ask(os.write, file.fd, part(0, size))
+        return _in_pieces(size, lambda start, end: thread.ask(os.write, file.fd, part(start, end)))
     while call.done < size:
         data = part(call.done, min(size, call.done + _LARGEST_STREAM_WRITE))
         try:

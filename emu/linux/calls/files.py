@@ -6,6 +6,7 @@ import os
 import stat
 from struct import Struct
 
+from ...machine.paging import WRITE
 from .. import abi, host, lookup
 from ..abi import AT_FDCWD, O_ACCMODE, O_APPEND, O_CLOEXEC, O_CREAT, O_NONBLOCK, O_RDONLY, O_RDWR, O_WRONLY, Errno
 from ..descriptors import OpenFile
@@ -61,6 +62,8 @@ def _open(thread: Thread, place: Place, flags: int, mode: int) -> OpenFile:
     else:
         host_path = place.for_reading()
     if flags & abi.O_TMPFILE:
+        if not flags & O_ACCMODE:
+            raise Errno("EINVAL")
         return OpenFile(ask(host.nameless_file, b"", host_path), stat.S_IFREG, flags)
     try:
         fd = ask(host.open_file, host_path, flags, mode, thread.process.umask)
@@ -146,10 +149,11 @@ def sys_dup3(thread: Thread, fd: Fd, new: Fd, flags: OpenFlags) -> int:
 def add_pair(thread: Thread, address: int, first: OpenFile, second: OpenFile, flags: int) -> int:
     """Two new descriptors, or neither."""
     files = thread.files
-    if len(files.files) + 2 > files.limit or thread.memory.accessible(address, _PAIR.size, 2) < _PAIR.size:
+    is_full = len(files.files) + 2 > files.limit or not files.host_has_room(second)
+    if is_full or thread.memory.accessible(address, _PAIR.size, WRITE) < _PAIR.size:
         for file in first, second:
             thread.ask(os.close, file.fd)
-        raise Errno("EMFILE" if len(files.files) + 2 > files.limit else "EFAULT")
+        raise Errno("EMFILE" if is_full else "EFAULT")
     thread.memory.write(address, _PAIR.pack(files.add(first, flags & O_CLOEXEC), files.add(second, flags & O_CLOEXEC)))
     return 0
 

@@ -84,11 +84,16 @@ def sys_fstat(thread: Thread, fd: Fd, buffer: Address) -> int:
     return sys_newfstatat(thread, _descriptor(fd), 0, buffer, AT_EMPTY_PATH)
 
 
+def _major_and_minor(device: int) -> tuple[int, int]:
+    """As Linux splits the number that `stat` gives. The host's own way may differ."""
+    return device >> 8 & 0xFFF | device >> 32 & 0xFFFF_F000, device & 0xFF | device >> 12 & 0xFFFF_FF00
+
+
 def sys_statx(thread: Thread, folder: DirFd, path: Text, flags: Int, wanted: Int, buffer: Address) -> int:
     s = _status(thread, folder, path, flags)
     accessed, modified, changed = _times(s)
     basic = s.st_nlink, s.st_uid, s.st_gid, s.st_mode, s.st_ino, s.st_size, s.st_blocks, 0
-    devices = [part(device & 0xFFFF_FFFF) for device in (s.st_rdev, s.st_dev) for part in (os.major, os.minor)]
+    devices = *_major_and_minor(s.st_rdev), *_major_and_minor(s.st_dev)
     record = _STATX.pack(_STATX_BASIC_STATS, _BLOCK_SIZE, 0, *basic, *accessed, 0, 0, *changed, *modified, *devices)
     thread.memory.write(buffer, record)
     return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+from functools import partial
 from struct import Struct
 
 from ...machine.paging import READ, WRITE
@@ -18,7 +19,7 @@ from .files import add_pair
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from ..abi import Address, Fd, Input, Int, Output, Size
     from ..process import Thread
@@ -30,6 +31,7 @@ _CONTROL = Struct("<Qii")  # size, level, kind
 _SCM_RIGHTS, _MAX_PASSED, _MSG_CMSG_CLOEXEC = 1, 253, 1 << 30
 _SOCK_STREAM = 1
 _LONGEST_ADDRESS = 128
+_LARGEST_MESSAGE = 1 << 20  # more of a stream goes in pieces
 
 
 def _needs_network(thread: Thread, quietly: bool = False) -> None:
@@ -159,15 +161,21 @@ def sys_getsockopt(thread: Thread, fd: Fd, level: Int, option: Int, value: Addre
 
 
 def send(
-    thread: Thread, file: OpenFile, data: bytes, flags: int = 0, address: bytes = b"", passed: Sequence[int] = ()
+    thread: Thread,
+    file: OpenFile,
+    size: int,
+    part: Callable[[int, int], bytes],
+    flags: int = 0,
+    address: bytes = b"",
+    passed: Sequence[int] = (),
 ) -> int:
+    """`part(start, end)` gives the data."""
     call = thread.progress
     try:
         while True:
-            call.done += thread.ask(
-                host_sockets.send, file.fd, data[call.done :], flags, address, [] if call.done else [*passed]
-            )
-            if call.done == len(data):
+            data = part(call.done, min(size, call.done + _LARGEST_MESSAGE))
+            call.done += thread.ask(host_sockets.send, file.fd, data, flags, address, [] if call.done else [*passed])
+            if call.done == size:
                 return call.done
     except BlockingIOError:
         reason = _wait(thread, file, POLLOUT, flags)
@@ -186,9 +194,8 @@ def _send(
     file, size = _socket(thread, fd), usable_size(thread, buffers, READ)
     if file.metered and thread.progress.tries == 1:
         size = charge_output(thread, size)
-    return send(
-        thread, file, gather(thread, buffers, 0, size), flags, _read_address(thread, address, address_size), passed
-    )
+    destination = _read_address(thread, address, address_size)
+    return send(thread, file, size, partial(gather, thread, buffers), flags, destination, passed)
 
 
 def receive(
@@ -201,7 +208,7 @@ def receive(
     while True:
         try:
             data, found, sender, passed = thread.ask(
-                host_sockets.receive, file.fd, min(size - call.done, 1 << 20), flags, room
+                host_sockets.receive, file.fd, min(size - call.done, _LARGEST_MESSAGE), flags, room
             )
         except BlockingIOError:
             reason = _wait(thread, file, POLLIN, flags)
