@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+_NEIGHBOURS = 300  # on each side
 _LOOKALIKES = {
     **dict.fromkeys("\u201c\u201d\u201e\u2033", '"'),
     **dict.fromkeys("\u2018\u2019\u2032\u00b4`", "'"),
@@ -31,8 +32,19 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
         for other in sorted(candidates)
         if other != name and (name.startswith("_") or not other.startswith("_"))
     }
-    matches = get_close_matches(name.lower(), by_lower_case, 1, 0.74)
+    # A slip leaves the start or the end of a name as it was, so among very many names only those need be compared.
+    wanted = name.lower()
+    backwards = _neighbours(wanted[::-1], [other[::-1] for other in by_lower_case])
+    likely = {*_neighbours(wanted, by_lower_case), *(other[::-1] for other in backwards)}
+    matches = get_close_matches(wanted, likely, 1, 0.74)
     return by_lower_case[matches[0]] if matches else None
+
+
+def _neighbours(name: str, others: Iterable[str]) -> list[str]:
+    """Those around `name` in alphabetical order."""
+    ordered = sorted([name, *others])
+    at = ordered.index(name)
+    return ordered[max(at - _NEIGHBOURS, 0) : at] + ordered[at + 1 : at + 1 + _NEIGHBOURS]
 
 
 def describe_character(character: str) -> tuple[str, str | None]:

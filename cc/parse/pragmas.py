@@ -46,15 +46,14 @@ def optimize(p: Parser, pos: int, flags: str) -> None:
             p.unsupported(pos, f"-f{flag}")
 
 
-# pack: "(" ("push" | "pop")? ","? alignment? ")"
+# pack: "(" (("push" | "pop") ("," name)?)? ","? alignment? ")"
 def _pack(p: Parser, pos: int, arguments: list[str]) -> None:
+    name = next((argument for argument in arguments[1:] if not argument[0].isdigit()), "")
     if arguments[:1] == ["pop"]:
-        if not p.pack_stack:
-            p.warn("pragmas", pos, "'#pragma pack(pop)' has no 'push' before it")
-        p.pack = p.pack_stack.pop() if p.pack_stack else 0
+        _pop_pack(p, pos, name)
         return
     if arguments[:1] == ["push"]:
-        p.pack_stack.append(p.pack)
+        p.pack_stack.append((name, p.pack))
         arguments = [argument for argument in arguments if argument[0].isdigit()]
         if not arguments:
             return
@@ -62,3 +61,15 @@ def _pack(p: Parser, pos: int, arguments: list[str]) -> None:
         p.pack = int(arguments[0]) if arguments else 0
     else:
         p.warn("pragmas", pos, "'#pragma pack' takes 1, 2, 4, 8 or 16; this one is ignored")
+
+
+def _pop_pack(p: Parser, pos: int, name: str) -> None:
+    """With a name, pops all down to the push that gave it."""
+    stack = p.pack_stack
+    if name and name in dict(stack):
+        while stack[-1][0] != name:
+            stack.pop()
+    elif name or not stack:
+        p.warn("pragmas", pos, "this '#pragma pack(pop)' matches no 'push' before it")
+    if stack:
+        p.pack = stack.pop()[1]

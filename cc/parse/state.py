@@ -132,7 +132,7 @@ class Parser:
         self.weak_names: list[str] = []  # from #pragma weak
         self.aliases: list[tuple[int, str, str]] = []  # (position, name, what it stands for)
         self.pack = 0  # from #pragma pack
-        self.pack_stack: list[int] = []
+        self.pack_stack: list[tuple[str, int]] = []  # each with its name, or ""
 
         self.body: Body | None = None
         self.block: Block | None = None

@@ -111,8 +111,12 @@ def _header_declaring(p: Parser, name: str, pattern: str) -> str | None:
 
 
 def _header_notes(p: Parser, name: str, is_tag: bool = False) -> list[Note]:
+    if name == "gets":
+        return ["C11 removed 'gets', which cannot know the array's size; use 'fgets(line, sizeof line, stdin)'"]
     declaration = r"^# *define NAME\b|^(?:extern|typedef|\}) [^;(]*\bNAME[;,[]|^\w[^;(\n]*\bNAME\("
     header = _header_declaring(p, name, r"\b(?:struct|union) NAME \{" if is_tag else declaration)
+    if header and os.path.join(p.options.libc_dir, f"{header}.h") in p.reporter.sources.paths:
+        return [f"<{header}.h> declares '{name}', but is included too late, or needs '#define _GNU_SOURCE' before it"]
     if header:
         return [f"'{name}' is declared in <{header}.h>; add '#include <{header}.h>'"]
     return [_FROM_OTHER_LANGUAGES[name]] if name in _FROM_OTHER_LANGUAGES else []

@@ -51,6 +51,8 @@ class Pragmas:
                 return []
             case ["GCC", "diagnostic", *rest]:
                 self._diagnostic(rest, pos)
+            case ["scalar_storage_order", "big", *_] | ["redefine_extname", *_] if not self._keep_all:
+                self._reporter.error(pos, f"tcc-py does not support '#pragma {spell(texts)}'")
             case ["message", *_] if not self._keep_all:
                 pieces = self._preprocessor.expander.expand_all(texts[1:], [pos] * len(texts[1:]))[0]
                 text = "".join(word.strip(MARKS)[1:-1] for word in pieces if word.endswith('"'))

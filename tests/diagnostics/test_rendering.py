@@ -78,3 +78,10 @@ def test_nearest(name, near):
 )
 def test_warning_flags(flags, name, severity):
     assert WarningSettings(flags.split()).severity(name) == severity
+
+
+def test_near_names_among_very_many():
+    names = [f"register_{number}_mask" for number in range(20_000)]
+    assert nearest("regster_12345_mask", names) == "register_12345_mask"
+    assert nearest("register_12345_maks", names) == "register_12345_mask"
+    assert nearest("REGISTER_7_MASK", names) == "register_7_mask"
