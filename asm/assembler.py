@@ -38,8 +38,10 @@ MAX_ERRORS = 20
 MAX_REMEMBERED = 150_000  # lines; a larger table is slower to search than its oldest lines are to translate again
 DIRECTIVES: dict[str, Directive] = {**data.DIRECTIVES, **sections.DIRECTIVES, **symbols.DIRECTIVES}
 
-# One label, or one statement with nothing in it that could be a comment, a string, a label or an assignment.
-match_plain_line = pattern(r"""[ \t]*([A-Za-z_.][\w.$]*+)(?:(:)|[ \t]++([^#;"'/:=]*+))?""").fullmatch
+# One label, or one statement with nothing in it that could be a label or an assignment, and at most a `#` comment.
+match_plain_line = pattern(
+    rf"""[ \t]*([A-Za-z_.][\w.$]*+)(?:(:)[ \t]*+|[ \t]++([^#;"'/:=]*+(?:{STRING}[^#;"'/:=]*+)*+))?(?:#.*)?"""
+).fullmatch
 
 
 class Memory:
@@ -236,7 +238,7 @@ class Assembler:
         if not sign:
             return self.translate(word, rest)
         if sign != ":":
-            symbols.assign(self, word, rest)
+            (symbols.assign if sign == "=" else symbols.assign_formula)(self, word, rest)
             return None
         if word.isdecimal():
             word = self.expressions.numeric_label(word, ":")

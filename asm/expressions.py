@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 NAME = r"[^\0-#%-\-/:-@\[-^`{-\x7f]+"  # letters, digits, `_`, `.`, `$`, and all that is not ASCII
 TOKEN = rf"{NAME}|<<|>>|<>|[<>=!]=|&&|\|\||{STRING}|{CHARACTER}|\S"
 MAX_NESTING = 200
+MAX_FORMULAS = 100
 SIGN_BIT = 1 << 63
 
 is_word = pattern(NAME).fullmatch
@@ -88,6 +89,8 @@ class Expressions:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.assigned = unit.last_values  # what a name stands for from here on
+        self.formulas: dict[str, str] = {}  # of .eqv, whose text is read again at each use
+        self.formulas_left: int | None = None  # how many more one use may lead to
         self.numeric_labels: dict[int, int] = {}  # how often each has been defined
         self.volatile = False  # whether something was read that could mean another thing on another line
 
@@ -182,7 +185,18 @@ class Expressions:
         if word == ".":
             self.volatile = True
             return self.unit.label_here()
-        return self.assigned.get(word, word)
+        return self._formula(word) if word in self.formulas else self.assigned.get(word, word)
+
+    def _formula(self, name: str) -> Value:
+        outermost = self.formulas_left is None
+        self.formulas_left = MAX_FORMULAS if self.formulas_left is None else self.formulas_left - 1
+        try:
+            if not self.formulas_left:
+                raise AsmError(f"'{name}' is defined in terms of itself, or of more than {MAX_FORMULAS} symbols", name)
+            return self.parse(self.formulas[name])
+        finally:
+            if outermost:
+                self.formulas_left = None
 
     def numeric_label(self, digits: str, use: str) -> str:
         """The hidden name behind `1:`, `1f` or `1b`, as `use` is ":", "f" or "b"."""

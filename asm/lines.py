@@ -163,7 +163,7 @@ def _file_table(files: dict[int, tuple[str, str]]) -> bytes:
     """DWARF 5 counts files from 0 and earlier versions from 1, so `.file 0` chooses the version."""
     entries = [files.get(number, ("", "<unknown>")) for number in range(0 not in files, max(files, default=0) + 1)]
     directories = {files[0][0] if 0 in files else "": 0}
-    names = b""
+    names = bytearray()
     for directory, name in entries:
         index = directories.setdefault(directory, len(directories)) if directory else 0
         names += _c_string(name or "<unknown>") + uleb128(index) + (b"" if 0 in files else b"\0\0")

@@ -127,7 +127,7 @@ def unescape(text: str) -> bytes:
     if "\\" not in text:
         return data
     # Python reads most escapes as GNU as does. The others are first rewritten.
-    if pattern(rb'\\[^0-3bfnrtv"\\]').search(data):
+    if pattern(rb'\\[^0-3bfnrtv"]').search(data.replace(b"\\\\", b"")):
         data = pattern(rb"(?s)\\(?:([0-7]{1,3})|[xX]([0-9a-fA-F]+)|(.))").sub(_python_escape, data)
     return data.decode("unicode_escape").encode("latin-1")
 

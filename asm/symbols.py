@@ -15,6 +15,8 @@ from .unit import ALIGN, ORG, SPACE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .assembler import Assembler, Directive
     from .expressions import Value
 
@@ -59,7 +61,7 @@ def define_label(assembler: Assembler, name: str) -> None:
 def set_symbol(assembler: Assembler, name: str, value: Value) -> None:
     """A use sees the latest assignment above it, or else the first one."""
     unit = assembler.unit
-    if name in unit.homes or name in unit.commons:
+    if name in unit.homes or name in unit.commons or name in assembler.expressions.formulas:
         raise _redefinition(assembler, name)
     if name not in unit.equates:
         unit.equates[name] = value, assembler.place
@@ -83,11 +85,21 @@ def assign(assembler: Assembler, name: str, text: str) -> None:
         set_symbol(assembler, symbol_name(name), value)
 
 
-def _set(assembler: Assembler, text: str, *, once: bool = False) -> None:
-    name, value = take_arguments(text, 2, 2, ".set name, value")
-    if once and is_defined(assembler, name):
+def _assign_once(assembler: Assembler, name: str, text: str) -> None:
+    if is_defined(assembler, name):
         raise _redefinition(assembler, name)
-    assign(assembler, name, value)
+    assign(assembler, name, text)
+
+
+def assign_formula(assembler: Assembler, name: str, text: str) -> None:
+    """`.eqv` and `==`: each use sees the values that the text's symbols, and `.`, have there."""
+    _assign_once(assembler, name, text)
+    assembler.expressions.formulas[name] = text
+    assembler.forget_lines()
+
+
+def _set(how: Callable[[Assembler, str, str], None], assembler: Assembler, text: str) -> None:
+    how(assembler, *take_arguments(text, 2, 2, ".set name, value"))
 
 
 def _bind(binding: int, assembler: Assembler, text: str) -> None:
@@ -169,6 +181,7 @@ DIRECTIVES: dict[str, Directive] = {
     ".size": _size,
     ".comm": common,
     ".lcomm": partial(common, local=True),
-    **dict.fromkeys((".set", ".equ"), _set),
-    **dict.fromkeys((".equiv", ".eqv"), partial(_set, once=True)),
+    **dict.fromkeys((".set", ".equ"), partial(_set, assign)),
+    ".equiv": partial(_set, _assign_once),
+    ".eqv": partial(_set, assign_formula),
 }

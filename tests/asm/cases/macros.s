@@ -49,3 +49,14 @@ n = 0
 .endif
 .ifc a,a; .byte 3; .endif
 .purgem load
+
+# .eqv is worked out at each use.
+    .data
+    .eqv .Lone_more, varying + 1
+    .Ltwice == 2 * .Lone_more
+    .eqv .Lhere, .
+    varying = 1
+    .long .Lone_more, .Ltwice
+    varying = 2
+    .long .Lone_more, .Ltwice
+1:  .long 0, .Lhere - 1b
