@@ -43,10 +43,14 @@ def check_references(program: Program) -> list[int]:
     for number in program.kept_sections():
         unit = program.owners[number]
         targets, bound = unit.targets, unit.bound
+        tls_call_end = -1
         for offset, kind, symbol, _ in program.sections[number].relocations:
             target_flags = flags[targets[symbol]]
             if kind not in _DIRECT or target_flags & loaded_or_thread != usual:
-                _check_unusual(program, faults, (number, offset, symbol), kind)
+                if kind in _GENERAL_TLS:  # the call that follows goes away when this is relaxed
+                    tls_call_end = offset + 8
+                if not (0 <= tls_call_end - offset < 8 and bound[symbol].name == "__tls_get_addr"):
+                    _check_unusual(program, faults, (number, offset, symbol), kind)
                 if kind != c.R_X86_64_TPOFF32:
                     indirect[number] = True
             elif kind == call and not target_flags & code:
@@ -73,17 +77,12 @@ def _check_entry(program: Program, faults: Faults) -> None:
 
 
 def _check_unusual(program: Program, faults: Faults, reference: Reference, kind: int) -> None:
-    number, offset, symbol = reference
+    number, _, symbol = reference
     unit = program.owners[number]
     target = unit.targets[symbol]
     flags = program.sections[target].flags
     if target == MISSING:
-        # The call that follows a general TLS access goes away when that is relaxed.
-        is_relaxed = unit.bound[symbol].name == "__tls_get_addr" and any(
-            other in _GENERAL_TLS and 0 < offset - at <= 8 for at, other, _, _ in program.sections[number].relocations
-        )
-        if not is_relaxed:
-            faults.undefined.append(reference)
+        faults.undefined.append(reference)
     elif target == DISCARDED:
         faults.discarded.append(reference)
     elif not flags & c.SHF_ALLOC:

@@ -33,8 +33,11 @@ Provided = dict[int, tuple[str, int]]
 
 def provide_symbols(program: Program) -> Provided:
     provided: Provided = {}
+    section_names = {section.name for section in program.sections}
     for name in program.unresolved:
-        if name not in program.definitions and (boundary := _BOUNDARIES.get(name) or _section_boundary(program, name)):
+        if name in program.definitions:
+            continue
+        if boundary := _BOUNDARIES.get(name) or _section_boundary(name, section_names):
             flags = c.SHF_ALLOC | (c.SHF_TLS if boundary[0] == "<thread>" else 0)
             number = program.add_section(Section("", c.SHT_NULL, flags), program.linker)
             program.definitions[name] = number, Symbol(name, c.STB_GLOBAL, c.STT_NOTYPE, ABSOLUTE), program.linker
@@ -42,10 +45,10 @@ def provide_symbols(program: Program) -> Provided:
     return provided
 
 
-def _section_boundary(program: Program, name: str) -> tuple[str, int] | None:
+def _section_boundary(name: str, section_names: set[str]) -> tuple[str, int] | None:
     for end, prefix in enumerate(("__start_", "__stop_")):
         wanted = name.removeprefix(prefix)
-        if wanted != name and wanted.isidentifier() and any(section.name == wanted for section in program.sections):
+        if wanted != name and wanted.isidentifier() and wanted in section_names:
             return wanted, end
     return None
 

@@ -77,13 +77,14 @@ def _roots(program: Program) -> list[int]:
 
 def _keep(program: Program, roots: list[int]) -> None:
     kept, sections, owners = program.kept, program.sections, program.owners
-    for number in roots:
+    unvisited = list(dict.fromkeys(roots))  # a section is a root once for each of its symbols
+    for number in unvisited:
         kept[number] = True
-    while roots:
-        number = roots.pop()
+    while unvisited:
+        number = unvisited.pop()
         targets = owners[number].targets
         for _, _, symbol, _ in sections[number].relocations:
             target = targets[symbol]
             if not kept[target]:
                 kept[target] = True
-                roots.append(target)
+                unvisited.append(target)
