@@ -135,7 +135,9 @@ def write_archive(members: list[Member]) -> bytes:
     for name, body in members:
         field = encode_name(name) + b"/"
         if len(field) > 16 or "/" in name:
-            field, long_names = b"/%d" % len(long_names), long_names + field + b"\n"
+            start = len(long_names)
+            long_names += field + b"\n"
+            field = b"/%d" % start
         entries.append(_encode_entry(field, body))
     names_entry = _encode_entry(_LONG_NAMES, bytes(long_names)) if long_names else b""
 

@@ -1,5 +1,6 @@
 """Numbers and record layouts from the ELF specification and its x86-64 supplement, under their own names."""
 
+from functools import cache
 from struct import Struct
 
 ELF_MAGIC = b"\x7fELF"
@@ -97,6 +98,7 @@ R_X86_64_GOTPCRELX = 41
 R_X86_64_REX_GOTPCRELX = 42
 
 
+@cache
 def relocation_name(kind: int) -> str:
     names = (name for name, value in globals().items() if name.startswith("R_X86_64_") and value == kind)
     return next(names, f"relocation type {kind}")

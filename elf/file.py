@@ -8,7 +8,7 @@ from struct import unpack_from
 from tcc_py.diagnostics import BuildError, Location
 
 from . import constants as c
-from .model import ABSOLUTE, COMMON, UNDEFINED, Symbol
+from .model import ABSOLUTE, COMMON, UNDEFINED, Relocation, Symbol
 
 # The fields of constants.SECTION_HEADER.
 RawSection = tuple[int, int, int, int, int, int, int, int, int, int]
@@ -95,9 +95,16 @@ class ElfFile:
 
     @cached_property
     def symbols(self) -> list[Symbol]:
+        return self.symbol_table(c.SHT_SYMTAB)
+
+    def symbol_table(self, kind: int) -> list[Symbol]:
         """Without the null symbol. A symbol's section is an index into `sections`."""
         numbering = {index: index for index in range(1, len(self.sections))}
-        return self.read_symbols([section.raw for section in self.sections], numbering)[1:]
+        return self.read_symbols([section.raw for section in self.sections], numbering, kind)[1:]
+
+    def relocations(self, table: SectionHeader) -> list[Relocation]:
+        data = self.contents(table.raw)
+        return list(c.RELOCATION.iter_unpack(data[: len(data) - len(data) % c.RELOCATION.size]))
 
     def span(self, offset: int, size: int, what: str) -> bytes:
         if size and offset + size > len(self.data):
@@ -146,12 +153,14 @@ class ElfFile:
             raise corrupt(self.name, "a compressed section has the wrong size")
         return plain
 
-    def read_symbols(self, headers: list[RawSection], numbering: dict[int, int]) -> list[Symbol]:
+    def read_symbols(
+        self, headers: list[RawSection], numbering: dict[int, int], kind: int = c.SHT_SYMTAB
+    ) -> list[Symbol]:
         """The symbol table, null symbol included. `numbering` turns the file's section indices into the caller's."""
         kinds = [header[1] for header in headers]
-        if c.SHT_SYMTAB not in kinds:
+        if kind not in kinds:
             return []
-        header = headers[kinds.index(c.SHT_SYMTAB)]
+        header = headers[kinds.index(kind)]
         table = self.contents(header)
         if len(table) % c.SYMBOL.size:
             raise corrupt(self.name, "the symbol table ends inside a symbol")

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from . import constants as c
+from .dynamic import dynamic_symbols
 from .executable import Executable
 from .file import ElfFile, SectionHeader, corrupt
 from .lines import LineTable
@@ -104,10 +105,7 @@ class Listing:
         yield from ("", "") if self.file.symbols else ("no symbols", "", "")
 
     def _relocations(self, index: int) -> list[Relocation]:
-        if index not in self.relocation_tables:
-            return []
-        table = self.file.contents(self.relocation_tables[index].raw)
-        return list(c.RELOCATION.iter_unpack(table[: len(table) - len(table) % c.RELOCATION.size]))
+        return self.file.relocations(self.relocation_tables[index]) if index in self.relocation_tables else []
 
     def _relocation_target(self, number: int, addend: int, digits: int) -> str:
         if number > len(self.file.symbols):
@@ -162,6 +160,8 @@ class Listing:
                     if line_base is not None:
                         yield from source.before(self._lines.at(line_base + address))
                     yield from layout.instruction(address, size, text)
+                    if not pending:
+                        continue
                     inside = pending[bisect_left(pending, (address,)) : bisect_left(pending, (address + size,))]
                     for offset, kind, symbol, addend in inside:
                         target = self._relocation_target(symbol, addend, 0)
@@ -170,7 +170,7 @@ class Listing:
     @cached_property
     def _symbols_by_section(self) -> dict[int, list[Symbol]]:
         grouped: dict[int, list[Symbol]] = {}
-        for symbol in self.file.symbols:
+        for symbol in dynamic_symbols(self.file) + self.file.symbols:
             grouped.setdefault(symbol.section, []).append(symbol)
         return grouped
 
@@ -196,7 +196,7 @@ class Listing:
 
         def name_address(address: int) -> str:
             position = bisect_right(addresses, address) - 1
-            if position < 0 or not self.file.symbols:
+            if position < 0 or not self._symbols_by_section:
                 return f"{address:#x}"
             distance = address - addresses[position]
             return f"{address:x} <{labels[addresses[position]]}{f'+{distance:#x}' if distance else ''}>"

@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import NoReturn
 
 from .. import __version__, files
@@ -15,6 +16,7 @@ from ..elf.archive import Archive, is_archive
 from ..elf.file import ElfFile, encode_name
 from ..elf.listing import CodeStyle, Listing
 
+_BATCH = 1000  # lines written at once
 _SWITCHES = (
     ("-d", "--disassemble-code", "disassemble the code"),
     ("-D", "--disassemble-all", "disassemble every section"),
@@ -74,9 +76,9 @@ def main(arguments: list[str]) -> int:
         if is_archive(data):
             sys.stdout.buffer.write(encode_name(f"In archive {path}:\n"))
         for name, body in members:
-            sys.stdout.buffer.writelines(
-                encode_name(line + "\n") for line in _report(ElfFile(body, name), options, style)
-            )
+            lines = _report(ElfFile(body, name), options, style)
+            while batch := list(islice(lines, _BATCH)):
+                sys.stdout.buffer.write(encode_name("\n".join(batch) + "\n"))
     return 0
 
 

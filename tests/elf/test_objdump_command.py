@@ -1,5 +1,9 @@
 """`tcc-py objdump`. The expected texts in objdump/ are GNU objdump 2.40's, for the same object."""
 
+import platform
+import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -36,6 +40,18 @@ def test_output(flags, name, tmp_path, monkeypatch, capsys):
     assert execute(["objdump", *flags.split(), "sample.o"]) == 0
     expected = (Path(__file__).parent / "objdump" / f"{name}.txt").read_text()
     assert [line.rstrip() for line in capsys.readouterr().out.splitlines()] == expected.splitlines()
+
+
+@pytest.mark.skipif(
+    not shutil.which("gcc") or (platform.system(), platform.machine()) != ("Linux", "x86_64"),
+    reason="needs gcc to make a dynamically linked program",
+)
+@pytest.mark.parametrize("flags", ["-no-pie", "-fcf-protection -Wl,-z,ibtplt"])
+def test_calls_to_shared_libraries_are_named(flags, tmp_path, capsys):
+    source, program = '#include <stdio.h>\nint main(void) { puts("?"); return getchar(); }', str(tmp_path / "program")
+    subprocess.run(["gcc", "-s", *flags.split(), "-xc", "-", "-o", program], input=source, text=True, check=True)
+    assert execute(["objdump", "-d", program]) == 0
+    assert re.search(r"call +\w+ <puts@plt>\n.*call +\w+ <getchar@plt>", capsys.readouterr().out)
 
 
 def test_nothing_asked_for(capsys):
