@@ -4,7 +4,7 @@ The polynomials need no generator: each table is fine enough that a few terms of
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -58,8 +58,29 @@ def sin_tables() -> Iterator[str]:
     yield array("uint64_t __turns_per_radian", items, 5)
 
 
+def expansions(function: Callable[[Real], Real], count: int) -> list[str]:
+    """The start of the Taylor series at each 64th."""
+    rows = []
+    for step in range(count):
+        value, slope, *higher = mp.taylor(function, mp.mpf(step) / 64, 9)
+        halves = (", ".join(map(literal, half)) for half in (higher[:4], higher[4:]))
+        rows.append(f"{{{{{split(value, -50)}}}, {{{split(slope, -25)}}},\n     {{" + ",\n      ".join(halves) + "}}")
+    return rows
+
+
 def atan_tables() -> Iterator[str]:
-    yield array("struct pair __atan_steps", [f"{{{split(mp.atan(mp.mpf(n) / 64), -50)}}}" for n in range(65)], 2)
+    yield array("struct expansion __atan_steps", expansions(mp.atan, 65), 1)
+    yield array("struct expansion __asin_steps", expansions(mp.asin, 33), 1)
+
+
+def erf_tables() -> Iterator[str]:
+    def halves(value: Real, bits: int) -> str:
+        return split(value, mp.frexp(value)[1] - bits)
+
+    points = [mp.mpf(step) / 32 for step in range(193)]
+    yield array("struct pair __erfc_steps", [f"{{{halves(mp.erfc(x), 53)}}}" for x in points], 2)
+    slopes = [2 / mp.sqrt(mp.pi) * mp.exp(-x * x) for x in points]
+    yield array("struct pair __erf_slopes", [f"{{{halves(slope, 26)}}}" for slope in slopes], 2)
 
 
 def log_gamma_zero(pole: int, side: int) -> Real:
@@ -72,10 +93,12 @@ def log_gamma_zero(pole: int, side: int) -> Real:
 
 
 def gamma_tables() -> Iterator[str]:
-    series = [1 - mp.euler] + [(-1) ** k * (mp.zeta(k) - 1) / k for k in range(2, 33)]
-    yield array("long double __log_gamma_series", [long_literal(term) for term in series], 3)
-    stirling = [mp.bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(1, 11)]
+    series = [1 - mp.euler] + [(-1) ** k * (mp.zeta(k) - 1) / k for k in range(2, 34)]
+    yield array("long double __log_gamma_series", [long_literal(term) for term in series[:7]], 3)
+    yield array("double __log_gamma_tail", [literal(term) for term in series[7:]], 4)
+    stirling = [mp.bernoulli(2 * k) / (2 * k * (2 * k - 1)) for k in range(1, 12)]
     yield array("long double __stirling_series", [long_literal(term) for term in stirling], 3)
+    yield array("double __stirling_tail", [literal(term) for term in stirling[1:]], 4)
     with mp.workprec(256):
         zeros = [log_gamma_zero(pole, side) for pole in range(-2, -22, -1) for side in (1, -1)][1:]
         rows = [f"{{{literal(zero)}, {literal(zero - float(zero))}}}" for zero in zeros]
@@ -85,9 +108,9 @@ def gamma_tables() -> Iterator[str]:
 
 
 def main(folder: Path) -> None:
-    tables = {"exp": exp_tables, "log": log_tables, "sin": sin_tables, "atan": atan_tables, "gamma": gamma_tables}
     heading = '/* Written by libc/tools/math_tables.py; tables.h explains the numbers. */\n#include "math/tables.h"\n'
-    for name, arrays in tables.items():
+    for arrays in (exp_tables, log_tables, sin_tables, atan_tables, erf_tables, gamma_tables):
+        name = arrays.__name__.removesuffix("_tables")
         with mp.workprec(17000 if name == "sin" else 256):
             (folder / f"{name}_table.c").write_text("\n".join([heading, *arrays()]))
 

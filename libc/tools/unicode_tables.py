@@ -65,6 +65,11 @@ def array(declaration: str, items: list[str]) -> str:
     return f"const {declaration}[] = {{\n{body}\n}};\n"
 
 
+def case_map(case: str, runs: list[str]) -> str:
+    table = array(f"struct case_run {case}_runs", runs)
+    return f"static {table}\nconst struct case_map __to_{case} = {{{case}_runs, {len(runs)}}};\n"
+
+
 def main() -> None:
     runs = list(property_runs())
     parts = [
@@ -72,8 +77,8 @@ def main() -> None:
         '#include "wctype/unicode.h"\n',
         array("unsigned __unicode_runs", runs),
         f"const int __unicode_run_count = {len(runs)};\n",
-        array("struct case_run __to_lower_runs", [*case_runs(str.lower), "{0}"]),
-        array("struct case_run __to_upper_runs", [*case_runs(str.upper), "{0}"]),
+        case_map("lower", case_runs(str.lower)),
+        case_map("upper", case_runs(str.upper)),
     ]
     (Path(__file__).parent.parent / "src" / "wctype" / "unicode_table.c").write_text("\n".join(parts))
 

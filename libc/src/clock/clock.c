@@ -8,9 +8,21 @@
 #include <time.h>
 #include <unistd.h>
 
+typedef int clock_reader(clockid_t, struct timespec *);
+
+static int ask_kernel(clockid_t clock, struct timespec *now)
+{
+    return sys(SYS_clock_gettime, clock, now);
+}
+
 int clock_gettime(clockid_t clock, struct timespec *now)
 {
-    return sys_or_fail(SYS_clock_gettime, clock, now);
+    static clock_reader *read_clock;
+    if (unlikely(!read_clock)) {
+        clock_reader *direct = __vdso_function("__vdso_clock_gettime");
+        read_clock = direct ? direct : ask_kernel;
+    }
+    return __syscall_result(read_clock(clock, now));
 }
 
 int clock_getres(clockid_t clock, struct timespec *resolution)
@@ -65,7 +77,12 @@ clock_t clock(void)
 
 int gettimeofday(struct timeval *now, void *zone)
 {
-    return sys_or_fail(SYS_gettimeofday, now, zone);
+    if (zone || !now)
+        return sys_or_fail(SYS_gettimeofday, now, zone);
+    struct timespec precise = {0};
+    int result = clock_gettime(CLOCK_REALTIME, &precise);
+    *now = (struct timeval){precise.tv_sec, precise.tv_nsec / 1000};
+    return result;
 }
 
 clock_t times(struct tms *used)

@@ -1,4 +1,4 @@
-/* complex.h. Everything is computed in long double. The special values are those of C17 G.6, and the inverse
+/* complex.h. Nearly all is computed in long double. The special values are those of C17 G.6, and the inverse
  * functions use the forms in Kahan's "Branch cuts for complex elementary functions", which need no case for the
  * cuts. */
 #include "math/kernels.h"
@@ -182,12 +182,19 @@ float complex conjf(float complex z) { return CMPLXF(RE(z), -IM(z)); }
 double complex cpow(double complex base, double complex exponent) { return cpowl(base, exponent); }
 float complex cpowf(float complex base, float complex exponent) { return cpowl(base, exponent); }
 
+/* Most calls, such as those of a Fourier transform, only turn an angle into a point on the unit circle. */
+double complex cexp(double complex z)
+{
+    return RE(z) == 0 && isfinite(IM(z)) ? CMPLX(cos(IM(z)), sin(IM(z))) : (double complex)cexpl(z);
+}
+
+float complex cexpf(float complex z) { return cexp(z); }
+
 #define NARROWED(name) \
     double complex name(double complex z) { return name##l(z); } \
     float complex name##f(float complex z) { return name##l(z); }
 
 NARROWED(cproj)
-NARROWED(cexp)
 NARROWED(clog)
 NARROWED(csqrt)
 NARROWED(csin)

@@ -114,3 +114,8 @@ bool __scan_float_argument(struct source *source, enum float_type type, void *de
 {
     __fatal("scanf: EIR has no floating-point conversions");
 }
+
+void *__vdso_function(const char *name)
+{
+    return NULL;
+}

@@ -17,6 +17,9 @@ long __syscall_waiting(long number, ...);
 /* Turns a kernel's answer into errno and -1 where it is an error. */
 long __syscall_result(long answer);
 
+/* A function that the kernel provides within the process, or NULL. */
+void *__vdso_function(const char *name);
+
 static inline bool is_error(long answer)
 {
     return (unsigned long)answer > -4096UL;

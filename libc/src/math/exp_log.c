@@ -20,6 +20,11 @@ static inline double exp_of_sum(double high, double low)
     return (step->high + tail) * power_of_two(scale);
 }
 
+double __exp_of_pair(struct pair x)
+{
+    return exp_of_sum(x.high, x.low);
+}
+
 /* Any exponential of an argument that is NaN or far out of range. */
 static double exp_of_huge(double x)
 {
@@ -122,7 +127,7 @@ double log(double x)
     return sum + ((base.high - sum + r + base.low) + r2 * (r * log_series(r, r2) - 0.5));
 }
 
-/* log x to 66 bits: returns the leading 26, and the others in *low. */
+/* log x to 66 bits: returns a number of 26 bits, and the rest in *low. */
 static inline double precise_log(double x, double *low)
 {
     struct pair base;
@@ -134,7 +139,7 @@ static inline double precise_log(double x, double *low)
     double sum = linear - half_square;
     double errors = (base.high - linear + r) + (linear - sum - half_square) - 0.5 * (r - r_upper) * (r + r_upper);
     double tail = (errors + base.low) + r * r2 * (log_series(r, r2) + r2 * r2 * r2 * (1.0 / 9 - r * 0.1));
-    double high = upper_half(sum + tail);
+    double high = upper_half(sum + r2 * (r * (1.0 / 3))); /* near enough, and ready long before the tail */
     *low = sum - high + tail;
     return high;
 }
@@ -161,16 +166,22 @@ double log10(double x)
     return scaled_log(x, 0x1.bcb7b18p-2, -0x1.6c8d78e6acaa4p-29);
 }
 
+struct pair __log_of_pair(struct pair x)
+{
+    x = sum_of(x.high, x.low, 0);
+    double low;
+    double high = precise_log(x.high, &low);
+    return (struct pair){high, low + x.low / x.high};
+}
+
 double log1p(double x)
 {
     if (unlikely(!has_finite_log(1 + x)))
         return log_of_special(1 + x);
     if (__builtin_fabs(x) < 0x1p-20)
         return x - x * x * (0.5 - x * (1.0 / 3));
-    struct pair sum = sum_of(1, x, 0);
-    double low;
-    double high = precise_log(sum.high, &low);
-    return high + (low + sum.low / sum.high);
+    struct pair result = __log_of_pair((struct pair){1, x});
+    return result.high + result.low;
 }
 
 double cbrt(double x)

@@ -1,4 +1,4 @@
-/* x * y + z with a single rounding, in integers. */
+/* x * y + z with a single rounding: by the processor's instruction where it has one, and otherwise in integers. */
 #include "math/kernels.h"
 
 /* A magnitude of high:low * 2^exponent. */
@@ -61,6 +61,37 @@ static long double fused(long double x, long double y, long double z, int precis
     return __round_to_precision(negative, sum.high | (sum.low != 0), exponent + 128, precision, 0);
 }
 
-double fma(double x, double y, double z) { return fused(x, y, z, DBL_MANT_DIG); }
-float fmaf(float x, float y, float z) { return fused(x, y, z, FLT_MANT_DIG); }
+/* It is usable if the processor has it, and the system saves the AVX registers. */
+static NOINLINE bool ask_for_instruction(void)
+{
+    enum { FMA = 1 << 12, OSXSAVE = 1 << 27, SSE_AND_AVX_STATE = 6 };
+    unsigned leaf = 1, features = 0, saved;
+    __asm__ volatile("cpuid" : "+a"(leaf), "+c"(features) : : "rbx", "rdx");
+    if (~features & (FMA | OSXSAVE))
+        return false;
+    __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "rdx");
+    return !(~saved & SSE_AND_AVX_STATE);
+}
+
+static inline bool has_instruction(void)
+{
+    static signed char answer = -1;
+    if (unlikely(answer < 0))
+        answer = ask_for_instruction();
+    return answer;
+}
+
+double __fma_instruction(double x, double y, double z);
+float __fmaf_instruction(float x, float y, float z);
+
+double fma(double x, double y, double z)
+{
+    return has_instruction() ? __fma_instruction(x, y, z) : (double)fused(x, y, z, DBL_MANT_DIG);
+}
+
+float fmaf(float x, float y, float z)
+{
+    return has_instruction() ? __fmaf_instruction(x, y, z) : (float)fused(x, y, z, FLT_MANT_DIG);
+}
+
 long double fmal(long double x, long double y, long double z) { return fused(x, y, z, LDBL_MANT_DIG); }

@@ -1,6 +1,6 @@
 /* The gamma function and its logarithm. Small arguments step to a series around 2, large ones take Stirling's, and
  * negative ones are reflected: gamma(x) gamma(-x) = -pi / (x sin(pi x)). */
-#include "math/kernels.h"
+#include "math/pairs.h"
 
 #define ROOT_TWO_PI 2.50662827463100050241577L
 #define LOG_ROOT_TWO_PI 0.918938533204672741780330L
@@ -8,17 +8,21 @@
 
 int signgam;
 
-static long double polynomial(const long double *coefficients, int count, long double x)
+/* For an even count. The even and odd terms are summed side by side, as neither waits for the other. */
+static inline double polynomial(const double *coefficients, int count, double x)
 {
-    long double sum = 0;
-    while (count > 0)
-        sum = sum * x + coefficients[--count];
-    return sum;
+    double square = x * x, even = 0, odd = 0;
+    while ((count -= 2) >= 0) {
+        even = even * square + coefficients[count];
+        odd = odd * square + coefficients[count + 1];
+    }
+    return even + x * odd;
 }
 
-static long double stirling_correction(long double x)
+static inline long double stirling_correction(long double x)
 {
-    return polynomial(__stirling_series, COUNT_OF(__stirling_series), 1 / x / x) / x;
+    double inverse = x < 0x1p32 ? 1 / (double)x : 0, square = inverse * inverse;
+    return __stirling_series[0] / x + inverse * square * polynomial(__stirling_tail, COUNT_OF(__stirling_tail), square);
 }
 
 /* For x from -1/2 up, gamma(x) = exp(the result) * *factor. */
@@ -29,7 +33,10 @@ static long double step_to_series(long double x, long double *factor)
     *factor = whole == 0 ? 1 / (z * (z + 1)) : whole == 1 ? 1 / x : 1;
     for (long n = 2; n < whole; n++)
         *factor *= z + n;
-    return z * polynomial(__log_gamma_series, COUNT_OF(__log_gamma_series), z);
+    long double sum = polynomial(__log_gamma_tail, COUNT_OF(__log_gamma_tail), z);
+    for (int k = COUNT_OF(__log_gamma_series); k-- > 0;)
+        sum = sum * z + __log_gamma_series[k];
+    return z * sum;
 }
 
 /* For x from -1/2 up, gamma(x) = the result * *factor; neither overflows as soon as their product. */
@@ -109,9 +116,45 @@ long double lgammal_r(long double x, int *sign)
     return x < -2 && x > -21.5 && __builtin_fabsl(result) < 1 ? log_gamma_near_zero(x) : result;
 }
 
-double lgamma_r(double x, int *sign) { return __narrow(lgammal_r(x, sign)); }
+/* log_gamma for a double of moderate size above zero. */
+static struct pair log_gamma_as_pair(double x)
+{
+    if (x < 10) {
+        long double factor;
+        long double series = step_to_series(x, &factor);
+        bool is_inverse = x >= 0.5 && x < 1.5;
+        double high = is_inverse ? x : factor;
+        struct pair logarithm = __log_of_pair((struct pair){high, is_inverse ? 0 : factor - high});
+        long double sum = series + (is_inverse ? -1 : 1) * ((long double)logarithm.high + logarithm.low);
+        return (struct pair){sum, sum - (double)sum};
+    }
+    struct pair logarithm = __log_of_pair((struct pair){x, 0});
+    struct pair a = split(x - 0.5, 0), b = split(logarithm.high - 1, logarithm.low);
+    long double rest = LOG_ROOT_TWO_PI - 0.5L + stirling_correction(x);
+    double rest_high = rest, rest_low = rest - rest_high;
+    struct pair sum = sum_of(a.high * b.high, rest_high, rest_low + a.low * b.high + (x - 0.5) * b.low);
+    return sum_of(sum.high, sum.low, 0);
+}
+
+double lgamma_r(double x, int *sign)
+{
+    if (unlikely(!size_between(x, 0x1p-60, 0x1p50) || x < 0))
+        return __narrow(lgammal_r(x, sign));
+    struct pair result = log_gamma_as_pair(x);
+    *sign = 1;
+    return result.high + result.low;
+}
+
+double tgamma(double x)
+{
+    if (unlikely(!size_between(x, 0x1p-6, 171) || x < 0))
+        return __narrow(tgammal(x));
+    return __exp_of_pair(log_gamma_as_pair(x));
+}
+
 float lgammaf_r(float x, int *sign) { return narrow_to_float(lgamma_r(x, sign)); }
 long double lgammal(long double x) { return lgammal_r(x, &signgam); }
+double lgamma(double x) { return lgamma_r(x, &signgam); }
 
-FROM_LONG_DOUBLE(lgamma)
-FROM_LONG_DOUBLE(tgamma)
+FLOAT_FROM_DOUBLE(lgamma)
+FLOAT_FROM_DOUBLE(tgamma)

@@ -92,9 +92,44 @@ double tanh(double x)
     return __builtin_copysign(ratio.high + ratio.low, x);
 }
 
+/* log(x + sqrt(square)) */
+static double log_with_root(double x, struct pair square)
+{
+    struct pair root = root_of(square);
+    struct pair result = __log_of_pair(sum_of(x, root.high, root.low));
+    return result.high + result.low;
+}
+
+double asinh(double x)
+{
+    if (size_between(x, 0x1p-27, 0x1p-10))
+        return x - x * (x * x) * (1.0 / 6 - x * x * (3.0 / 40));
+    if (unlikely(!size_between(x, 0x1p-10, 0x1p50)))
+        return asinhl(x);
+    return __builtin_copysign(log_with_root(__builtin_fabs(x), square_plus(x, 1)), x);
+}
+
+double acosh(double x)
+{
+    if (unlikely(!isgreater(x, 1) || x > 0x1p50))
+        return acoshl(x);
+    return log_with_root(x, square_plus(x - 1, 2 * (x - 1)));
+}
+
+double atanh(double x)
+{
+    if (size_between(x, 0x1p-27, 0x1p-10))
+        return x + x * (x * x) * (1.0 / 3 + x * x * (0.2 + x * x * (1.0 / 7)));
+    if (unlikely(!size_between(x, 0x1p-10, 1)))
+        return atanhl(x);
+    double size = __builtin_fabs(x);
+    struct pair twice = __log_of_pair(quotient_of(sum_of(1, size, 0), sum_of(1, -size, 0)));
+    return __builtin_copysign(0.5 * (twice.high + twice.low), x);
+}
+
 FLOAT_FROM_DOUBLE(sinh)
 FLOAT_FROM_DOUBLE(cosh)
 FLOAT_FROM_DOUBLE(tanh)
-FROM_LONG_DOUBLE(asinh)
-FROM_LONG_DOUBLE(acosh)
-FROM_LONG_DOUBLE(atanh)
+FLOAT_FROM_DOUBLE(asinh)
+FLOAT_FROM_DOUBLE(acosh)
+FLOAT_FROM_DOUBLE(atanh)

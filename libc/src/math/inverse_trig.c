@@ -1,4 +1,4 @@
-/* The inverse trigonometric functions, all by way of atan2. */
+/* The inverse trigonometric functions. For long double, all go by way of atan2. */
 #include "math/pairs.h"
 
 /* pi/2 in two parts, the first a multiple of 2^-50 like the table's steps. */
@@ -17,7 +17,7 @@ static long double octant_angle(long double small, long double large, const stru
 {
     long double t = small / large;
     long n = nearest_integer((double)t * 64);
-    *step = &__atan_steps[n];
+    *step = &__atan_steps[n].value;
     if (n != 0) {
         double c = n / 64.0;
         long double upper = long_upper_half(large);
@@ -76,26 +76,20 @@ long double acosl(long double x)
     return atan2l(sqrtl((1 - x) * (1 + x)), x);
 }
 
-/* The method of atan2l on pairs, for split sides of moderate size that are not negative. `leftwards` negates x. */
-static double angle_of(struct pair y, struct pair x, bool leftwards)
+/* quarters * pi/2 + factor * f(x), for the function in the table, a split x and a factor that is a power of two. */
+ALWAYS_INLINE double angle_from(const struct expansion *table, struct pair x, double quarters, double factor)
 {
-    bool steep = y.high > x.high;
-    struct pair small = y, large = x;
-    if (steep) {
-        small = x;
-        large = y;
-    }
-    long n = nearest_integer(small.high / large.high * 64);
-    double c = n * (1.0 / 64);
-    struct pair t = quotient_of((struct pair){small.high - c * large.high, small.low - c * large.low},
-                                (struct pair){large.high + c * small.high, large.low + c * small.low});
-    double s = t.high + t.low;
-    double rest = __atan_steps[n].low + t.low + s * series_tail(s * s);
-    double quarters = steep ? 1 : leftwards ? 2 : 0;
-    double direction = steep == leftwards ? 1 : -1;
-    double base = quarters * HALF_PI_HIGH + direction * __atan_steps[n].high;
-    struct pair angle = sum_of(base, direction * t.high, quarters * HALF_PI_LOW + direction * rest);
-    return angle.high + angle.low;
+    long n = nearest_integer(x.high * 64);
+    const struct expansion *step = &table[n];
+    const double *c = step->higher;
+    double upper = x.high - n * (1.0 / 64);
+    double d = upper + x.low, d2 = d * d;
+    double higher = (c[0] + d * c[1]) + d2 * (c[2] + d * c[3]) + d2 * d2 * ((c[4] + d * c[5]) + d2 * (c[6] + d * c[7]));
+    double rest = (step->value.low + step->slope.high * x.low + step->slope.low * d) + d2 * higher;
+    double base = quarters * HALF_PI_HIGH + factor * step->value.high;
+    double linear = factor * step->slope.high * upper;
+    double sum = base + linear;
+    return sum + ((base - sum + linear + quarters * HALF_PI_LOW) + factor * rest);
 }
 
 double atan2(double y, double x)
@@ -103,7 +97,18 @@ double atan2(double y, double x)
     bool is_moderate = size_between(x, 0x1p-400, 0x1p400) && (size_between(y, 0x1p-400, 0x1p400) || y == 0);
     if (unlikely(!is_moderate))
         return __narrow(atan2l(y, x));
-    return __builtin_copysign(angle_of(split(__builtin_fabs(y), 0), split(__builtin_fabs(x), 0), x < 0), y);
+    double small = __builtin_fabs(y), large = __builtin_fabs(x);
+    double quarters = x < 0 ? 2 : 0, direction = x < 0 ? -1 : 1;
+    if (small > large) {
+        small = large;
+        large = __builtin_fabs(y);
+        quarters = 1;
+        direction = -direction;
+    }
+    double inverse = 1 / large, large_upper = upper_half(large);
+    double upper = upper_half(small * inverse);
+    struct pair ratio = {upper, (small - upper * large_upper - upper * (large - large_upper)) * inverse};
+    return __builtin_copysign(angle_from(__atan_steps, ratio, quarters, direction), y);
 }
 
 double atan(double x)
@@ -111,15 +116,16 @@ double atan(double x)
     return atan2(x, 1);
 }
 
-/* sqrt(1 - x^2), split, for x in [0, 1). */
-ALWAYS_INLINE struct pair other_side(double x)
+/* quarters * pi/2 + factor * asin x, for x in [0, 1). Towards 1, asin x = pi/2 - 2 asin(sqrt((1 - x) / 2)). */
+static double from_sine(double x, double quarters, double factor)
 {
-    double below = 1 - x, above = 1 + x;
-    struct pair a = split(below, 1 - below - x), b = split(above, 1 - above + x);
-    double root = square_root(below * above);
-    double guess = upper_half(root);
-    double excess = (a.high * b.high - guess * guess) + (a.high * b.low + a.low * above);
-    return (struct pair){guess, excess / (guess + root)};
+    struct pair sine = {upper_half(x), x - upper_half(x)};
+    if (x > 0.5) {
+        sine = root_of((struct pair){0.5 - 0.5 * x, 0});
+        quarters += factor;
+        factor *= -2;
+    }
+    return angle_from(__asin_steps, sine, quarters, factor);
 }
 
 double asin(double x)
@@ -127,15 +133,14 @@ double asin(double x)
     double size = __builtin_fabs(x);
     if (unlikely(!size_between(x, 0, 1)))
         return asinl(x);
-    return size < 0x1p-27 ? x : __builtin_copysign(angle_of(split(size, 0), other_side(size), false), x);
+    return size < 0x1p-27 ? x : __builtin_copysign(from_sine(size, 0, 1), x);
 }
 
 double acos(double x)
 {
-    double size = __builtin_fabs(x);
     if (unlikely(!size_between(x, 0, 1)))
         return acosl(x);
-    return angle_of(other_side(size), split(size, 0), x < 0);
+    return from_sine(__builtin_fabs(x), 1, __builtin_copysign(1, -x));
 }
 
 FLOAT_FROM_DOUBLE(asin)

@@ -99,8 +99,5 @@ enum parity __parity(long double x);
     float name##f(float x) { return narrow_to_float(name(x)); }
 #define FLOAT_FROM_DOUBLE_2(name) \
     float name##f(float x, float y) { return narrow_to_float(name(x, y)); }
-#define FROM_LONG_DOUBLE(name) \
-    double name(double x) { return __narrow(name##l(x)); } \
-    FLOAT_FROM_DOUBLE(name)
 
 #endif

@@ -29,10 +29,19 @@ ALWAYS_INLINE struct pair quotient_of(struct pair x, struct pair y)
     return (struct pair){upper, ((x.high - upper * divisor.high) + (x.low - upper * divisor.low)) * inverse};
 }
 
-ALWAYS_INLINE double square_root(double x)
+/* x^2 + y. */
+ALWAYS_INLINE struct pair square_plus(double x, double y)
 {
-    __asm__("sqrtsd %0, %0" : "+x"(x));
-    return x;
+    double upper = upper_half(x);
+    return sum_of(upper * upper, y, (x - upper) * (x + upper));
+}
+
+/* The square root, split, of a sum above zero: one step of Newton's method. */
+ALWAYS_INLINE struct pair root_of(struct pair x)
+{
+    double root = __builtin_sqrt(x.high + x.low);
+    double guess = upper_half(root);
+    return (struct pair){guess, (x.high - guess * guess + x.low) / (guess + root)};
 }
 
 /* Whether |x| is in [least, limit), which a NaN never is. */
@@ -43,5 +52,11 @@ ALWAYS_INLINE bool size_between(double x, double least, double limit)
 
 /* exp(x) - 1, for |x| < 700. */
 struct pair __expm1_as_sum(double x);
+
+/* exp x, for |x| < 1000. */
+double __exp_of_pair(struct pair x);
+
+/* log x, split, for finite x above zero. */
+struct pair __log_of_pair(struct pair x);
 
 #endif

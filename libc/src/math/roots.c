@@ -5,23 +5,21 @@ double sqrt(double x)
 {
     if (unlikely(isless(x, 0)))
         errno = EDOM;
-    return square_root(x);
+    return __builtin_sqrt(x);
 }
 
 float sqrtf(float x)
 {
     if (unlikely(isless(x, 0)))
         errno = EDOM;
-    __asm__("sqrtss %0, %0" : "+x"(x));
-    return x;
+    return __builtin_sqrtf(x);
 }
 
 long double sqrtl(long double x)
 {
     if (unlikely(isless(x, 0)))
         errno = EDOM;
-    __asm__("fsqrt" : "+t"(x));
-    return x;
+    return __builtin_sqrtl(x);
 }
 
 long double cbrtl(long double x)
@@ -63,7 +61,7 @@ double hypot(double x, double y)
     if (unlikely(!size_between(large, 0x1p-400, 0x1p400) || isnan(small)))
         return __narrow(hypotl(x, y));
     /* Newton's method, with x^2 + y^2 - guess^2 from the halves of each. */
-    double root = square_root(x * x + y * y);
+    double root = __builtin_sqrt(x * x + y * y);
     double guess = upper_half(root), a = upper_half(large), b = upper_half(small);
     double excess = (a * a - guess * guess + b * b) + ((large - a) * (large + a) + (small - b) * (small + b));
     return guess + excess / (guess + root);

@@ -1,4 +1,4 @@
-/* The tables behind exp, log, sin, atan and gamma. Each serves every floating type. */
+/* The tables behind exp, log, sin, atan, asin, erf and gamma. */
 #ifndef MATH_TABLES_H
 #define MATH_TABLES_H
 
@@ -27,12 +27,26 @@ extern const struct pair __sin_steps[128];
 /* The bits of 1/(2 pi), most significant first, starting 128 places before the point. */
 extern const uint64_t __turns_per_radian[263];
 
-/* atan(n/64); the high part is a multiple of 2^-50. */
-extern const struct pair __atan_steps[65];
+/* A function's Taylor series around one point. */
+struct expansion {
+    struct pair value; /* the high part is a multiple of 2^-50 */
+    struct pair slope; /* the high part has 26 bits */
+    double higher[8];
+};
 
-/* The coefficients of z, z^2 ... in lgamma(2 + z), and of 1/x, 1/x^3 ... in Stirling's series. */
-extern const long double __log_gamma_series[32];
-extern const long double __stirling_series[10];
+/* Around n/64. */
+extern const struct expansion __atan_steps[65], __asin_steps[33];
+
+/* erfc(n/32), and the slope of erf there, whose high part has 26 bits. */
+extern const struct pair __erfc_steps[193], __erf_slopes[193];
+
+/* The coefficients of z, z^2 ... in lgamma(2 + z). From the eighth on, a double holds all that matters. */
+extern const long double __log_gamma_series[7];
+extern const double __log_gamma_tail[26];
+
+/* The coefficients of 1/x, 1/x^3 ... in Stirling's series, and all but the first as doubles. */
+extern const long double __stirling_series[11];
+extern const double __stirling_tail[10];
 
 /* The negative zeros of lgamma, downwards from -2.457, each as its distance from the nearest pole in three parts. */
 extern const struct pair __log_gamma_zeros[39];

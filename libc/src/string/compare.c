@@ -16,6 +16,8 @@ static int folded(unsigned char c)
 int strncasecmp(const char *left, const char *right, size_t limit)
 {
     for (size_t i = 0; i < limit; i++) {
+        if (left[i] == right[i] && left[i])
+            continue;
         int a = folded(left[i]), b = folded(right[i]);
         if (a != b || !a)
             return a - b;

@@ -19,7 +19,11 @@ size_t mbsnrtowcs(wchar_t *out, const char **source, size_t available, size_t ro
     const char *next = *source;
     size_t count = 0;
     for (; available && (!out || count < room); count++) {
-        size_t length = mbrtowc(out ? out + count : NULL, next, available, &working);
+        size_t length = 1;
+        if (*next <= 0 || working.__pending)
+            length = mbrtowc(out ? out + count : NULL, next, available, &working);
+        else if (out)
+            out[count] = *next;
         if (length == 0 || length >= INCOMPLETE) {
             next = length == 0 ? NULL : length == INCOMPLETE ? next + available : next;
             count = length == INVALID ? INVALID : count;
@@ -38,21 +42,30 @@ size_t mbsnrtowcs(wchar_t *out, const char **source, size_t available, size_t ro
 size_t wcsnrtombs(char *out, const wchar_t **source, size_t available, size_t room, mbstate_t *state)
 {
     size_t total = 0;
-    for (const wchar_t *next = *source; available && (!out || total < room); available--, next++) {
+    const wchar_t *next = *source;
+    for (; available && (!out || total < room); available--, next++) {
+        if ((unsigned)*next < 0x80) {
+            if (out)
+                out[total] = *next;
+            if (!*next) {
+                next = NULL;
+                break;
+            }
+            total++;
+            continue;
+        }
         char bytes[MB_LEN_MAX];
         size_t length = wcrtomb(bytes, *next, state);
-        if (length == INVALID)
-            return INVALID;
-        if (out) {
-            if (length > room - total)
-                break;
-            memcpy(out + total, bytes, length);
-            *source = *next ? next + 1 : NULL;
-        }
-        if (!*next)
+        if (length == INVALID || (out && length > room - total)) {
+            total = length == INVALID ? INVALID : total;
             break;
+        }
+        if (out)
+            memcpy(out + total, bytes, length);
         total += length;
     }
+    if (out)
+        *source = next;
     return total;
 }
 

@@ -2,7 +2,6 @@
 #ifndef WCTYPE_UNICODE_H
 #define WCTYPE_UNICODE_H
 
-
 /* A LETTER's case is told by whether it has a counterpart; LOWER and UPPER are the cased letters that have none. */
 enum { UNASSIGNED, CONTROL, SPACE, SYMBOL, LETTER, LOWER, UPPER, KIND_BITS = 7, ZERO_WIDTH = 8, WIDE = 16 };
 
@@ -10,13 +9,18 @@ enum { UNASSIGNED, CONTROL, SPACE, SYMBOL, LETTER, LOWER, UPPER, KIND_BITS = 7, 
 extern const unsigned __unicode_runs[];
 extern const int __unicode_run_count;
 
-/* Every `stride`-th character from `first` to `first + span` moves by `distance`. A zero stride ends the list. */
+/* Every `stride`-th character from `first` to `first + span` moves by `distance`. The stride is 1 or 2. */
 struct case_run {
     unsigned first;
     unsigned short span, stride;
     int distance;
 };
 
-extern const struct case_run __to_lower_runs[], __to_upper_runs[];
+struct case_map {
+    const struct case_run *runs; /* ascending, and never overlapping */
+    int count;
+};
+
+extern const struct case_map __to_lower, __to_upper;
 
 #endif

@@ -16,15 +16,11 @@ static int properties(wint_t c)
 {
     if (!is_known(c))
         return UNASSIGNED;
-    int first = 0;
-    for (int limit = c < 128 ? 16 : __unicode_run_count; limit - first > 1;) {
-        int middle = (first + limit) / 2;
-        if (__unicode_runs[middle] >> 8 <= c)
-            first = middle;
-        else
-            limit = middle;
-    }
-    return __unicode_runs[first] & 0xff;
+    const unsigned *run = __unicode_runs;
+    for (unsigned count = c < 128 ? 16 : __unicode_run_count; count > 1; count -= count / 2)
+        if (run[count / 2] >> 8 <= c)
+            run += count / 2;
+    return *run & 0xff;
 }
 
 static int kind(wint_t c)
@@ -32,16 +28,18 @@ static int kind(wint_t c)
     return properties(c) & KIND_BITS;
 }
 
-static wint_t convert(wint_t c, const struct case_run *run)
+static wint_t convert(wint_t c, const struct case_map *map)
 {
-    for (; run->stride != 0 && run->first <= c; run++)
-        if (c - run->first <= run->span && (c - run->first) % run->stride == 0 && is_known(c))
-            return c + run->distance;
-    return c;
+    const struct case_run *run = map->runs; /* the first is ASCII's */
+    for (int count = c < 128 || !is_known(c) ? 1 : map->count; count > 1; count -= count / 2)
+        if (run[count / 2].first <= c)
+            run += count / 2;
+    wint_t offset = c - run->first;
+    return offset <= run->span && !(offset & (run->stride - 1)) ? c + run->distance : c;
 }
 
-wint_t towlower(wint_t c) { return convert(c, __to_lower_runs); }
-wint_t towupper(wint_t c) { return convert(c, __to_upper_runs); }
+wint_t towlower(wint_t c) { return convert(c, &__to_lower); }
+wint_t towupper(wint_t c) { return convert(c, &__to_upper); }
 
 int iswalnum(wint_t c) { return kind(c) >= LETTER; }
 int iswalpha(wint_t c) { return iswalnum(c) && !iswdigit(c); }
@@ -81,20 +79,21 @@ int iswctype(wint_t c, wctype_t class)
 wctrans_t wctrans(const char *name)
 {
     if (strcmp(name, "tolower") == 0)
-        return (wctrans_t)__to_lower_runs;
-    return strcmp(name, "toupper") == 0 ? (wctrans_t)__to_upper_runs : NULL;
+        return (wctrans_t)&__to_lower;
+    return strcmp(name, "toupper") == 0 ? (wctrans_t)&__to_upper : NULL;
 }
 
 wint_t towctrans(wint_t c, wctrans_t mapping)
 {
-    return mapping ? convert(c, (const struct case_run *)mapping) : c;
+    return mapping ? convert(c, (const struct case_map *)mapping) : c;
 }
 
 int wcwidth(wchar_t c)
 {
-    if (!iswprint(c))
+    int found = properties(c);
+    if ((found & KIND_BITS) < SPACE)
         return c == 0 ? 0 : -1;
-    return properties(c) & WIDE ? 2 : properties(c) & ZERO_WIDTH ? 0 : 1;
+    return found & WIDE ? 2 : found & ZERO_WIDTH ? 0 : 1;
 }
 
 int wcswidth(const wchar_t *text, size_t limit)
