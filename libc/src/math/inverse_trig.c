@@ -94,11 +94,10 @@ ALWAYS_INLINE double angle_from(const struct expansion *table, struct pair x, do
 
 double atan2(double y, double x)
 {
-    bool is_moderate = size_between(x, 0x1p-400, 0x1p400) && (size_between(y, 0x1p-400, 0x1p400) || y == 0);
-    if (unlikely(!is_moderate))
+    if (unlikely(!size_between(x, 0x1p-400, 0x1p400) || (!size_between(y, 0x1p-400, 0x1p400) && y != 0)))
         return __narrow(atan2l(y, x));
     double small = __builtin_fabs(y), large = __builtin_fabs(x);
-    double quarters = x < 0 ? 2 : 0, direction = x < 0 ? -1 : 1;
+    double direction = __builtin_copysign(1, x), quarters = 1 - direction;
     if (small > large) {
         small = large;
         large = __builtin_fabs(y);

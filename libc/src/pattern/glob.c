@@ -68,8 +68,11 @@ static int walk_folder(struct search *search, size_t length, char *pattern)
         *rest = 0;
         bool matches = fnmatch(pattern, entry->d_name, flags) == 0;
         *rest = separator;
-        if (matches && length + strlen(entry->d_name) < PATH_MAX)
-            error = walk(search, stpcpy(search->path + length, entry->d_name) - search->path, rest);
+        if (!matches || length + strlen(entry->d_name) >= PATH_MAX)
+            continue;
+        char *end = stpcpy(search->path + length, entry->d_name);
+        bool needs_no_look = !separator && !(search->flags & (GLOB_MARK | GLOB_ONLYDIR));
+        error = needs_no_look ? add_result(search->results, search->path) : walk(search, end - search->path, rest);
     }
     closedir(folder);
     return error;

@@ -232,7 +232,8 @@ static void step(struct machine *machine, int *spare)
         int *thread = choice ? choice : next < end ? next : NULL;
         if (closer && (!thread || thread[SHARED] <= closer[DEPTH])) {
             /* Nothing is left inside the subexpression that these have closed. */
-            for (int depth = closer[DEPTH]; closer && closer[DEPTH] == depth; closer = top(machine, &machine->closers)) {
+            int depth = closer[DEPTH];
+            while ((closer = top(machine, &machine->closers)) && closer[DEPTH] == depth) {
                 append(machine, &machine->choices, closer, width);
                 machine->closers.count -= width;
             }

@@ -1,4 +1,4 @@
-/* Linux maps a small shared library, the vDSO, into every process. Its functions read the clocks with no system call. */
+/* Linux maps a small shared library, the vDSO, into every process. It reads the clocks with no system call. */
 #include "internal/syscall.h"
 #include <elf.h>
 #include <errno.h>
