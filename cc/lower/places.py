@@ -23,7 +23,7 @@ def place_of(cx: Lowering, expression: tree.Expr) -> Place:
     while type(expression) is tree.Member:
         offset += expression.field.offset
         expression = expression.operand
-        punned = punned or expression.type.kind == UNION or expression.type.may_alias
+        punned = punned or _may_pun(expression.type)
     if type(expression) is tree.Deref:
         return cx.value(expression.operand), offset, punned or _is_inside_union(expression.operand)
     if type(expression) is tree.LocalRef and expression.local not in cx.frame.bound:
@@ -45,6 +45,10 @@ def place_of(cx: Lowering, expression: tree.Expr) -> Place:
     return address, offset, punned
 
 
+def _may_pun(owner: CType) -> bool:
+    return owner.kind == UNION or owner.may_alias
+
+
 def _is_inside_union(pointer: tree.Expr) -> bool:
     """For `u.array[i]`, which may pun just as `u.member` may."""
     while True:
@@ -55,7 +59,7 @@ def _is_inside_union(pointer: tree.Expr) -> bool:
         inner = pointer.operand
         while type(inner) is tree.Member:
             inner = inner.operand
-            if inner.type.kind == UNION:
+            if _may_pun(inner.type):
                 return True
         if type(inner) is not tree.Deref:
             return False

@@ -1,4 +1,7 @@
-"""The x86-64 back end: IR to assembly text, one function at a time."""
+"""The x86-64 back end: IR to assembly text, one function at a time.
+
+It cannot count on folding: an argument may have turned out to be a constant only after the last `simplify`.
+"""
 
 from __future__ import annotations
 

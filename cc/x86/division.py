@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from ..ir.builder import Builder
 from ..ir.model import Function, Value
-from ..ir.ops import ADD, CONST, I32, I64, MUL, NEG, SAR, SDIV, SEXT, SHR, SMULH, SUB, TRUNC, UDIV, UMULH, ZEXT
+from ..ir.ops import ADD, CONST, I32, I64, MUL, NEG, SAR, SDIV, SEXT, SHR, SMULH, SUB, TRUNC, UDIV, UMULH, ZEXT, Op
 
 
 def expand_divisions(function: Function) -> None:
@@ -18,16 +18,22 @@ def expand_divisions(function: Function) -> None:
         builder.block = block
         values, block.values = block.values, []
         for value in values:
-            if (value.op is SDIV or value.op is UDIV) and value.args[1].op is CONST and value.args[1].imm:
+            if value.op is SDIV or value.op is UDIV:
                 builder.pos = value.pos
-                dividend, divisor = value.args[0].resolved(), value.args[1].imm
-                if value.op is UDIV:
-                    value.forward = _unsigned(builder, dividend, divisor & value.type.mask)
-                else:
-                    quotient = _signed(builder, dividend, abs(divisor))
-                    value.forward = quotient if divisor > 0 else builder.unary(NEG, quotient)
-            else:
+                value.forward = _quotient(builder, value.op, *map(Value.resolved, value.args))
+            if value.forward is None:
                 block.values.append(value)
+
+
+def _quotient(b: Builder, op: Op, dividend: Value, divisor: Value) -> Value | None:
+    if divisor.op is not CONST or divisor.imm == 0:
+        return None
+    if divisor.imm == 1:  # a pass after `simplify` found that out
+        return dividend
+    if op is UDIV:
+        return _unsigned(b, dividend, divisor.imm & divisor.type.mask)
+    quotient = dividend if divisor.imm == -1 else _signed(b, dividend, abs(divisor.imm))
+    return quotient if divisor.imm > 0 else b.unary(NEG, quotient)
 
 
 def _reciprocal(divisor: int, precision: int, power: int) -> tuple[int, int]:

@@ -51,7 +51,7 @@ def immediate(number: int, size: int) -> Immediate:
 
 def is_scaled(value: Value) -> bool:
     """Whether it is a multiplication that an address can do."""
-    return value.op is SHL and value.args[1].op is CONST and value.args[1].imm <= 3
+    return value.op is SHL and value.args[1].op is CONST and 0 <= value.args[1].imm <= 3
 
 
 class Selector:

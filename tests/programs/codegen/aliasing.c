@@ -13,6 +13,8 @@ static jmp_buf back;
 OPAQUE int through_two_pointers(int *a, int *b) { *a = 1; *b = 2; return *a; }
 OPAQUE int through_bytes(int *a, char *b) { *a = 1; b[1] = 1; return *a; }
 OPAQUE unsigned through_a_union(union bits *a, union bits *b, int i) { a->f = 1; b->halves[i] = 2; return a->u; }
+struct __attribute__((may_alias)) halves { short part[2]; };
+OPAQUE int through_may_alias(int *a, struct halves *b) { *a = 1; b->part[1] = 2; return *a; }
 OPAQUE int through_an_alias(void) { counter = 1; same = 2; return counter; }
 OPAQUE int with_a_moving_limit(int *p) { int n = 0; for (; n < limit; n++) *p -= 1; return n; }
 OPAQUE int never_dereferenced(int *p, int n, int d) { int s = 0; while (n--) if (p) s += *p + 7 / d; return s; }
@@ -42,4 +44,5 @@ int main(void) {
         leave();
     }
     printf(" %lx %d\n", raw, step);
+    printf("%x\n", through_may_alias(&x, (struct halves *)&x));
 }
