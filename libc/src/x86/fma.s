@@ -17,3 +17,5 @@ __fmaf_instruction:
     ret
     .cfi_endproc
     .size __fmaf_instruction, . - __fmaf_instruction
+
+    .section .note.GNU-stack,"",@progbits
