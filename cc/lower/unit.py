@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ctype import FUNCTION
+from ..ctype import FUNCTION, array_of
 from ..ir.model import Data, Symbol
 from ..options import Options
 from ..source import Reporter
@@ -10,6 +10,8 @@ from ..tree import Global, Label, TranslationUnit
 from .library import READING_FUNCTIONS
 from .plan import Plan
 from .shapes import Shapes
+
+_LARGE_TABLE = 1000  # addresses
 
 
 def local_label(function_number: int, index: int, kind: str) -> Symbol:
@@ -24,10 +26,37 @@ class Unit:
         self.options = options
         self.reporter = reporter
         self.plan = Plan(tree, options)
+        if not options.check:  # which guards each string by itself
+            self._pool_strings()
         self.shapes = Shapes()
         self.numbers = {symbol: number for number, symbol in enumerate(self.plan.emitted)}
         self._symbols: dict[Global | Label, Symbol] = {}
         self._aliased = {symbol.attributes["alias"] for symbol in tree.globals if "alias" in symbol.attributes}
+
+    def _pool_strings(self) -> None:
+        """Joins the strings that only one large table points to, so that they need no label and directive each."""
+        plan = self.plan
+        absorbed = set()
+        for table in plan.emitted:
+            if len(table.addresses) < _LARGE_TABLE:
+                continue
+            pool, contents = None, bytearray()
+            for address in table.addresses:
+                string = address.target
+                if (
+                    isinstance(string, Global)
+                    and string.is_string
+                    and string.type.align == 1
+                    and string in plan.sole_user
+                ):
+                    if pool:
+                        absorbed.add(string)
+                    address.target = pool = pool or string
+                    address.addend += len(contents)
+                    contents += string.data or b""
+            if pool:
+                pool.data, pool.type = bytes(contents), array_of(pool.type.base, len(contents))
+        plan.emitted = [symbol for symbol in plan.emitted if symbol not in absorbed]
 
     def symbol(self, source: Global) -> Symbol:
         symbol = self._symbols.get(source)

@@ -63,3 +63,17 @@ def test_a_large_embed_outside_an_initializer_is_refused(tmp_path):
     (tmp_path / "data.bin").write_bytes(bytes(5000))
     with pytest.raises(tcc_py.BuildError, match="so large an #embed"):
         tcc_py.load(c="int f(void) { return (\n#embed <data.bin>\n); }", flags=[f"-I{tmp_path}"])
+
+
+@each_level
+def test_a_large_table_of_strings(libc, level):
+    rows = ",".join(f'"word {i}" + {i % 3}' for i in range(3000))
+    library = tcc_py.load(
+        c=f"""const char *table[] = {{{rows}, "shared", "twice", "twice"}};
+        const void *word(int i) {{ return table[i]; }}
+        int same(void) {{ return table[3000] == (char *)"shared" && table[3001] == table[3002]; }}""",
+        flags=[level, "-g"],
+    )
+    words = [f"word {i}\0"[i % 3 :].encode() for i in range(3000)]
+    assert [library.read(library.word(i), len(word)) for i, word in enumerate(words)] == words
+    assert library.same()
