@@ -26,7 +26,7 @@ _WAIT = "wait"  # HostEvents.wait
 _HARMLESS = frozenset(
     "wait ready monotonic_ns time_ns thread_time_ns urandom stat lstat fstat statvfs access isatty get_modes "  # noqa: SIM905
     "get_terminal_size getuid getgid getgroups getpid getppid link_target realpath isdir ttyname pread "
-    "unread_size descriptor_limit".split()
+    "unread_size descriptor_limit identity".split()
 )
 _ENTRY_SIZE = 300  # roughly, in bytes, apart from data that was read
 _TRANSCRIPT_SIZE = 1 << 20

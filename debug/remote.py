@@ -15,7 +15,6 @@ from typing import TypeVar
 
 from tcc_py.emu.linux import abi
 from tcc_py.emu.linux.process import Thread
-from tcc_py.emu.machine.paging import EXECUTE, READ, WRITE
 from tcc_py.emu.observers.values import peek
 
 from . import registers, running, timeline
@@ -285,9 +284,7 @@ class Stub:
     def _describe_region(self, digits: str) -> str:
         address, memory = int(digits, 16), self._debugger.thread.memory
         if region := memory.region_at(address):
-            rights = "".join(
-                letter for letter, bit in (("r", READ), ("w", WRITE), ("x", EXECUTE)) if region.protection & bit
-            )
+            rights = region.rights.replace("-", "")
             return f"start:{region.start:x};size:{region.end - region.start:x};permissions:{rights};"
         end = next((region.start for region in memory.regions if region.start > address), (1 << 64) - 1)
         return f"start:{address:x};size:{end - address:x};"

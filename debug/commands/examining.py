@@ -8,7 +8,7 @@ from itertools import islice
 
 from tcc_py.cc import ctype
 from tcc_py.cc.ctype import CType
-from tcc_py.emu.machine.paging import EXECUTE, READ, WRITE
+from tcc_py.emu.machine.paging import READ
 from tcc_py.emu.observers import values as words
 
 from .. import registers, views
@@ -256,14 +256,15 @@ def disassemble(shell: Interpreter, text: str) -> None:
     debugger = shell.debugger
     with_source = bool(re.match(r"/\w*[sm]", text))
     first, *last = split_outside_brackets(re.sub(r"^/\w*", "", text).strip(), ",")
-    start = debugger.address_of(first) if first else debugger.frame.place
+    pc = debugger.address_of(first) if first else debugger.frame.pc
+    start = pc if first else debugger.frame.place
     debugger.read(start, 1)
     program = debugger.programs.at(debugger.thread.memory, start)
     function = program and program.function_at(start)
     if last:
         end = debugger.address_of(last[0].strip()) + (start if last[0].strip().startswith("+") else 0)
     else:
-        start, end = (function.start, function.end) if function else (start, start + 64)
+        start, end = (function.start, function.end) if function else (pc, pc + 64)
     line = None
     end = start + debugger.thread.memory.accessible(start, min(max(end - start, 0), 8 * _MOST_LINES), READ)
     for instruction in debugger.code.between(start, end):
@@ -322,11 +323,7 @@ def symbol(shell: Interpreter, text: str) -> None:
 def mappings(shell: Interpreter, _: str) -> None:
     """[mappings]: the address space"""
     for region in shell.debugger.thread.memory.regions:
-        rights = "".join(
-            letter if region.protection & bit else "-"
-            for letter, bit in zip("rwx", (READ, WRITE, EXECUTE), strict=True)
-        )
-        shell.say(f"{region.start:#14x} {region.end:#14x} {rights} {region.name}")
+        shell.say(f"{region.start:#14x} {region.end:#14x} {region.rights} {region.name}")
 
 
 @command("strings")

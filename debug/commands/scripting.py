@@ -77,6 +77,13 @@ def echo(shell: Interpreter, text: str) -> None:
     shell.say(text.replace("\\n", "\n").removesuffix("\n"))
 
 
+@command("layout")
+def layout(shell: Interpreter, _: str) -> None:
+    """: does nothing, since the full screen always shows source, instructions and registers"""
+    if shell.shows_places:
+        shell.say("The full screen shows all of these: run 'tcc-py debug' in a terminal, without --plain or a script.")
+
+
 @command("help", "h", "info")
 def show_help(shell: Interpreter, name: str) -> None:
     """[COMMAND]: list the commands, or explain one"""

@@ -102,6 +102,11 @@ def allow_more_descriptors() -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(most, descriptor_limit()), hard))
 
 
+def identity(fd: int) -> tuple[int, int]:
+    status = os.fstat(fd)
+    return status.st_dev, status.st_ino
+
+
 def describe(fd: int) -> tuple[int, int, bool]:
     """An open file's type, its flags, and whether it is a terminal."""
     import fcntl

@@ -88,7 +88,6 @@ def open_special(thread: Thread, path: str, flags: int) -> OpenFile | None:
 def _describe_regions(thread: Thread) -> str:
     lines = []
     for region in thread.memory.regions:
-        letters = "".join(letter if region.protection >> index & 1 else "-" for index, letter in enumerate("rwx"))
-        fields = f"{region.start:08x}-{region.end:08x} {letters}{'s' if region.shared else 'p'} 00000000 00:00 0"
+        fields = f"{region.start:08x}-{region.end:08x} {region.rights}{'s' if region.shared else 'p'} 00000000 00:00 0"
         lines.append(f"{fields:73}{region.name}".rstrip() + "\n")
     return "".join(lines)

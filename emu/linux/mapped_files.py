@@ -13,6 +13,7 @@ from tcc_py.elf.executable import read_executable
 from ..machine.loader import Image
 from ..machine.memory import page_up
 from ..machine.physical import PAGE, SharedBlock
+from . import host
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,8 +40,7 @@ class MappedFile(SharedBlock):
         self.writable = writable
         self._fd = os.dup(fd)
         self.offset = offset - self.skipped
-        status = os.fstat(fd)
-        self._inode = status.st_dev, status.st_ino
+        self._inode = host.identity(fd)
 
     @property
     def identity(self) -> object:

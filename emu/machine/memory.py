@@ -80,6 +80,12 @@ class Region:
         return min(max(self.shared_base + self.shared.backed_size(), self.start), self.end) if self.shared else self.end
 
     @property
+    def rights(self) -> str:
+        """As in `r-x`."""
+        letters = ("r", READ), ("w", WRITE), ("x", EXECUTE)
+        return "".join(letter if self.protection & bit else "-" for letter, bit in letters)
+
+    @property
     def metered_size(self) -> int:
         """What counts toward the limit on memory, unless its block does."""
         counted_elsewhere = self.name in _RATIONED or (self.shared and self.shared.owner)

@@ -333,6 +333,8 @@ class Tracer(Watcher):
 
     def exited(self, process: Process) -> None:
         super().exited(process)
+        if not self._machine.instructions:  # it could not be started
+            return
         for tid in [process.pid, *(thread.tid for thread in process.threads)]:
             self._abandon(tid)
         name = "the program" if process.pid == self.kernel.first_pid else f"process {process.pid}"

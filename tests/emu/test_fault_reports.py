@@ -58,6 +58,28 @@ def test_a_report_has_the_function_its_callers_and_advice(faulty):
     assert "--check" in advice
 
 
+def test_the_advice_fits_how_the_program_was_given(faulty):
+    assert run(faulty, 0, executable_path="faulty").result.diagnostics[0].notes[-1].message.startswith("build it")
+    assert "--check" not in run(faulty, 0, checked=True).result.diagnostics[0].notes[-1].message
+
+
+@pytest.mark.parametrize(
+    ("code", "flags", "advice"),
+    [
+        ("main: mov $42, %eax", (), "end of main (a.s:2): a 'ret' is missing"),
+        ("main: push %rax\ncall getpid", (), "end of main (a.s:3): a 'ret' is missing"),
+        ("_start: mov $39, %eax\nsyscall", ("-nostdlib",), "end of _start (a.s:3): end the program with the exit"),
+        ("main: mov 0, %eax\ncall exit", (), "--check"),
+        ("main: mov 0, %eax\nret\n.byte 0x50", (), "--check"),
+        ("main: mov $7, %edx\nmov $2, %r9d\nidiv %r9d\nret", (), "extend eax into edx with 'cdq'"),
+        ("main: mov $7, %edx\npush $2\ndivq (%rsp)\nret", (), "rdx:rax, so clear rdx first"),
+    ],
+)
+def test_advice_on_assembly(folder, code, flags, advice):
+    image = build_text(folder, "a.s", f".globl {code.partition(':')[0]}\n{code}\n", *flags)
+    assert advice in run(image).result.diagnostics[0].notes[-1].message.replace(f"{folder}/", "")
+
+
 def test_source_is_quoted_only_from_folders_that_may_be_read(faulty, folder):
     location = run(faulty, 0).result.diagnostics[0].location
     assert location.text == ""

@@ -53,11 +53,6 @@ class Lock:
         return kernel.ask(host.record_lock, self.file.fd, test_only, self.kind, self.start, self.length)
 
 
-def _inode(kernel: Kernel, file: OpenFile) -> tuple[int, int]:
-    status = kernel.ask(os.fstat, file.fd)
-    return status.st_dev, status.st_ino
-
-
 def _read_request(thread: Thread, file: OpenFile, command: int, address: int) -> Lock:
     kind, whence, start, length, _ = thread.memory.unpack(_FLOCK, address)
     if whence:
@@ -67,7 +62,7 @@ def _read_request(thread: Thread, file: OpenFile, command: int, address: int) ->
     if kind not in range(3) or whence not in range(3) or start < 0 or end > _END:
         raise Errno("EINVAL")
     owner, pid = (file, -1) if command in _BY_OPEN_FILE else (thread.process, thread.process.pid)
-    return Lock(owner, pid, file, _inode(thread.kernel, file), kind, start, end)
+    return Lock(owner, pid, file, thread.ask(host.identity, file.fd), kind, start, end)
 
 
 def record_lock(thread: Thread, file: OpenFile, command: int, address: int) -> int:
@@ -104,7 +99,7 @@ def _taken_on_host(kernel: Kernel, lock: Lock) -> bool:
 def closing(kernel: Kernel, process: Process, number: int) -> None:
     """Close a descriptor while locks are held. A process loses all its locks on that file, and so does the host."""
     file = process.files[number]
-    inode = _inode(kernel, file) if file.fd >= 0 else None
+    inode = kernel.ask(host.identity, file.fd) if file.fd >= 0 else None
     for lock in [lock for lock in kernel.locks if lock.inode == inode]:
         if lock.owner is process or (lock.file is file and file.references == 1):
             kernel.locks.remove(lock)

@@ -8,7 +8,7 @@ from functools import partial
 from struct import Struct
 
 from ...machine.paging import READ, WRITE
-from .. import abi, host_sockets, signals
+from .. import abi, host, host_sockets, signals
 from ..abi import O_CLOEXEC, O_NONBLOCK, O_RDWR, POLLIN, POLLOUT, Errno
 from ..descriptors import OpenFile
 from ..host_sockets import AF_UNIX, SO_ERROR, SOL_SOCKET
@@ -230,11 +230,6 @@ def sys_recvfrom(thread: Thread, fd: Fd, buffer: Output, size: Size, flags: Int,
     return received
 
 
-def _inode(thread: Thread, fd: int) -> tuple[int, int]:
-    status = thread.ask(os.fstat, fd)
-    return status.st_dev, status.st_ino
-
-
 def _files_to_pass(thread: Thread, address: int, size: int) -> list[int]:
     files: list[OpenFile] = []
     end = address + size
@@ -245,7 +240,7 @@ def _files_to_pass(thread: Thread, address: int, size: int) -> list[int]:
             raise Errno("EINVAL")
         files += map(thread.files.usable, thread.memory.unpack(Struct(f"<{count}i"), address + _CONTROL.size))
         address += length + 7 & -8
-    thread.kernel.passed_files.update({_inode(thread, file.fd): file for file in files})
+    thread.kernel.passed_files.update({thread.ask(host.identity, file.fd): file for file in files})
     return [file.fd for file in files]
 
 
@@ -253,7 +248,7 @@ def _adopt(thread: Thread, fd: int, flags: int) -> int:
     """A passed descriptor. If the program sent it itself, it keeps its path and what confinement allows with it."""
     file = OpenFile.inherit(thread.ask, fd)
     file.inherited = False
-    if sent := thread.kernel.passed_files.get(_inode(thread, fd)):
+    if sent := thread.kernel.passed_files.get(thread.ask(host.identity, fd)):
         file.path, file.changeable, file.metered = sent.path, sent.changeable, sent.metered
     return thread.files.add(file, flags & _MSG_CMSG_CLOEXEC)
 
