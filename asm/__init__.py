@@ -3,8 +3,6 @@
 read statements (assembler.py) -> size branches and padding (layout.py) -> resolve and relocate (objects.py)
 """
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError, Diagnostic
 from tcc_py.elf.model import COMPILED, HAND_WRITTEN, ObjectFile
 
@@ -16,6 +14,8 @@ from .settings import Settings
 from .source import pattern
 from .symbols import set_symbol
 from .unit import Unit
+lazy from .darwin import DIRECTIVES
+lazy from .lines import own_line_recorder
 
 __all__ = ["LineCache", "Piece", "Settings", "assemble", "assemble_piece", "join_pieces"]
 
@@ -58,13 +58,9 @@ def _prepare(assembler: Assembler, text: str) -> None:
     for name, value in settings.defsyms.items():
         set_symbol(assembler, name, value)
     if settings.darwin:
-        from .darwin import DIRECTIVES
-
         assembler.directives |= DIRECTIVES
         assembler.forget_lines()
     if settings.lines and not (".loc" in text and pattern(r"\.loc\s+[0-9]").search(text)):
-        from .lines import own_line_recorder
-
         assembler.forget_lines()
         assembler.note_line = own_line_recorder(assembler.unit)
 
@@ -94,7 +90,7 @@ def join_pieces(
     if len(parts) == len(pieces):
         try:
             return ObjectBuilder(gather(parts), give_up).build(path, origin)
-        except (AsmError, RecursionError):
+        except AsmError, RecursionError:
             pass
     reading = Settings(include_dirs=settings.include_dirs, may_read=settings.may_read) if settings else None
     return assemble("".join(piece.text for piece in pieces), path, origin=origin, warnings=warnings, settings=reading)

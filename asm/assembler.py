@@ -6,7 +6,8 @@ the commonest is simply the bytes to append. Whatever would change a line's mean
 syntax) leaves the remembered lines behind, and a line that uses `.` or `1f` is never remembered.
 """
 
-from __future__ import annotations
+lazy from collections.abc import Callable, Iterator
+lazy from typing import Any
 
 from tcc_py.diagnostics import BuildError, Diagnostic
 from tcc_py.elf.constants import SHF_EXECINSTR, SHT_NOBITS
@@ -17,22 +18,19 @@ from .expressions import NAME, Expressions
 from .instructions import emit_branch, emit_code, instruction
 from .source import STRING, Source, pattern, split_statements, string_text
 from .unit import Fragment, Unit
+lazy from . import frames, lines, macros
+lazy from .explain import other_language, stray_text, unknown_directive
+lazy from .forms import Form
+lazy from .frames import Frame
+lazy from .intel import parse_operand as parse_intel_operand
+lazy from .macros import Macros
+lazy from .operands import Operand
+lazy from .settings import Settings
+lazy from .unit import FragmentKey
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-    from typing import Any
-
-    from .forms import Form
-    from .frames import Frame
-    from .macros import Macros
-    from .operands import Operand
-    from .settings import Settings
-    from .unit import FragmentKey
-
-    # Bytes to append, or a function to call with its argument. None if the work is already done.
-    Action = bytes | tuple[Callable[["Assembler", Any], None], Any] | None
-    Directive = Callable[["Assembler", str], Action]
+# Bytes to append, or a function to call with its argument. None if the work is already done.
+type Action = bytes | tuple[Callable[[Assembler, Any], None], Any] | None
+type Directive = Callable[[Assembler, str], Action]
 
 MAX_ERRORS = 20
 MAX_REMEMBERED = 150_000  # lines; a larger table is slower to search than its oldest lines are to translate again
@@ -92,11 +90,7 @@ class Assembler:
     def use_syntax(self, *, intel: bool) -> None:
         self.intel = intel
         self.memory = self.cache.intel if intel else self.cache.att
-        self.parse_operand = att.parse_operand
-        if intel:
-            from .intel import parse_operand
-
-            self.parse_operand = parse_operand
+        self.parse_operand = parse_intel_operand if intel else att.parse_operand
         self.enter(self.unit.current)
 
     def enter(self, fragment: Fragment) -> None:
@@ -231,8 +225,6 @@ class Assembler:
     def read_statement(self, statement: str) -> Action:
         parts = pattern(rf"(?s)({NAME}|{STRING})\s*(:$|==?|)\s*(.*)").match(statement)
         if not parts:
-            from .explain import stray_text
-
             raise stray_text(statement)
         word, sign, rest = parts.groups()
         if not sign:
@@ -261,16 +253,10 @@ class Assembler:
         name = word.lower()
         if name in self.directives or word[0] != ".":
             return self.directives.get(name)
-        if name.startswith(".cfi_"):
-            from .frames import DIRECTIVES as more
-        elif name in (".file", ".loc"):
-            from .lines import DIRECTIVES as more
-        else:
-            from .macros import DIRECTIVES as more
+        module = frames if name.startswith(".cfi_") else lines if name in (".file", ".loc") else macros
+        more: dict[str, Directive] = module.DIRECTIVES
         self.directives = more | self.directives
         if name not in more:
-            from .explain import unknown_directive
-
             raise unknown_directive(word, self)
         return more[name]
 
@@ -290,8 +276,6 @@ class Assembler:
         self.diagnostics.append(self._diagnostic("warning", problem))
 
     def report(self, error: AsmError) -> None:
-        from .explain import other_language
-
         if not self.errors and (foreign := other_language(self.source)):
             error = foreign
         self.diagnostics.append(self._diagnostic("error", error))

@@ -1,7 +1,5 @@
 """AT&T operands: `%register`, `$immediate`, and `%segment:displacement(%base, %index, scale)`."""
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import nearest
 
 from .errors import AsmError

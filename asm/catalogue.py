@@ -3,14 +3,12 @@
 Run `python -m tcc_py.asm.catalogue` on a host with Keystone after adding a mnemonic.
 """
 
-from __future__ import annotations
-
 from itertools import product
 
 from .forms import TABLE_PATH, Form
 from .probe import Prober
 
-Shapes = list[tuple[str, ...]]
+type Shapes = list[tuple[str, ...]]
 
 
 def shapes(*patterns: str) -> Shapes:

@@ -3,17 +3,12 @@
 Its names are objects.py's business: a leading underscore is dropped, and a label that starts with `L` is temporary.
 """
 
-from __future__ import annotations
-
 from functools import partial
 
 from . import data, sections, symbols
 from .errors import AsmError
 from .source import split_arguments, take_arguments
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .assembler import Assembler, Directive
+lazy from .assembler import Assembler, Directive
 
 # The constants' directives, with the alignment that each implies.
 CONSTANTS = {".const": 1, ".cstring": 1, ".static_const": 1, ".literal4": 4, ".literal8": 8, ".literal16": 16}

@@ -1,7 +1,5 @@
 """Directives that lay down data or padding."""
 
-from __future__ import annotations
-
 import struct
 from functools import partial
 from itertools import repeat
@@ -14,11 +12,9 @@ from .expressions import integer
 from .instructions import emit_code
 from .source import split_arguments, string_bytes, take_arguments
 from .unit import ALIGN, ORG, SLEB, SPACE, ULEB, little_endian, sleb128, uleb128
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .assembler import Action, Assembler, Directive
-    from .expressions import Value
+lazy from .assembler import Action, Assembler, Directive
+lazy from .expressions import Value
+lazy from .floats import encode_float
 
 MAX_ALIGNMENT = 1 << 28
 SMALL_SPACE = 1 << 16  # more is only counted until layout, as .bss never holds its bytes
@@ -67,7 +63,7 @@ def _integers(width: int) -> Directive:
             numbers = list(map(int, text.split(","), repeat(0)))
             code = STRUCT_CODES[width] if min(numbers) < 0 else STRUCT_CODES[width].upper()
             return struct.pack(f"<{len(numbers)}{code}", *numbers)
-        except (ValueError, struct.error):
+        except ValueError, struct.error:
             return _each(item)(assembler, text)
 
     return directive
@@ -86,8 +82,6 @@ def _leb128(kind: int, assembler: Assembler, text: str) -> Action:
 
 
 def _float(width: int, assembler: Assembler, text: str) -> Action:
-    from .floats import encode_float
-
     return encode_float(text, width)
 
 

@@ -3,8 +3,6 @@
 [wait] [segment] [address size] [form's prefixes] [REX] opcode ModRM [SIB] [displacement] [suffix] [immediate]
 """
 
-from __future__ import annotations
-
 from tcc_py.elf.constants import (
     R_X86_64_8,
     R_X86_64_16,
@@ -20,13 +18,10 @@ from .errors import AsmError
 from .forms import CONSTANT_WIDTHS, REX_W, Form
 from .operands import NO_REX, REX, REX_B, REX_R, Operand, immediate
 from .unit import little_endian
+lazy from .expressions import Value
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .expressions import Value
-
-    # Bytes, and their fixups: offset, R_X86_64_* kind, value, addend.
-    Code = tuple[bytes, list[tuple[int, int, Value, int]]]
+# Bytes, and their fixups: offset, R_X86_64_* kind, value, addend.
+type Code = tuple[bytes, list[tuple[int, int, Value, int]]]
 
 ABSOLUTE_RELOCATIONS = {1: R_X86_64_8, 2: R_X86_64_16, 4: R_X86_64_32, 8: R_X86_64_64}
 # Those that the linker may rewrite to do without the GOT.

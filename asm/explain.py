@@ -1,7 +1,5 @@
 """Says what is wrong with a statement, and what would be right. Loaded only when something is."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 
@@ -22,10 +20,8 @@ from .mnemonics import (
 )
 from .operands import REGISTERS, Operand
 from .source import Source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .assembler import Assembler
+lazy from . import darwin, frames, lines
+lazy from .assembler import Assembler
 
 INTEL_SIZES = {8: "BYTE", 16: "WORD", 32: "DWORD", 64: "QWORD", 80: "TBYTE", 128: "XMMWORD", 256: "YMMWORD"}
 ONLY_32_BIT = ("pusha", "pushad", "pushal", "popa", "popad", "popal", "aaa", "aad", "aam", "aas", "daa", "das", "into")
@@ -70,8 +66,6 @@ def stray_text(statement: str) -> AsmError:
 
 
 def unknown_directive(word: str, assembler: Assembler) -> AsmError:
-    from . import darwin, frames, lines
-
     if word in darwin.DIRECTIVES:
         note = "--darwin takes assembly written for macOS"
     elif guess := nearest(word, [*assembler.directives, *frames.DIRECTIVES, *lines.DIRECTIVES]):

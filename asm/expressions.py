@@ -4,20 +4,14 @@ A value is an int if it is known when read. Otherwise it is a symbol's name or a
 layout.py evaluates once labels have addresses. `name@PLT` is the tree `("@", "name", "PLT")`.
 """
 
-from __future__ import annotations
-
 import operator
+lazy from collections.abc import Callable
 
 from .errors import AsmError
 from .source import CHARACTER, STRING, pattern, string_text, unescape
+lazy from .unit import Unit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .unit import Unit
-
-    Value = int | str | tuple[str, "Value", "Value"]
+type Value = int | str | tuple[str, Value, Value]
 
 NAME = r"[^\0-#%-\-/:-@\[-^`{-\x7f]+"  # letters, digits, `_`, `.`, `$`, and all that is not ASCII
 TOKEN = rf"{NAME}|<<|>>|<>|[<>=!]=|&&|\|\||{STRING}|{CHARACTER}|\S"

@@ -1,7 +1,5 @@
 """Floating-point constants, rounded once and exactly, whatever the host."""
 
-from __future__ import annotations
-
 from .errors import AsmError
 from .source import pattern
 

@@ -14,8 +14,6 @@ and each has a role, which says where it goes in the template:
     b   both of those                                     -   nowhere
 """
 
-from __future__ import annotations
-
 import os
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Call frame information: the `.cfi_*` directives, to .eh_frame."""
 
-from __future__ import annotations
-
 import struct
 from functools import partial
 
@@ -11,13 +9,10 @@ from .errors import AsmError
 from .operands import REGISTERS
 from .source import split_arguments, take_arguments
 from .unit import Fragment, Unit, little_endian, sleb128, uleb128
+lazy from .assembler import Action, Assembler, Directive
+lazy from .expressions import Value
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .assembler import Action, Assembler, Directive
-    from .expressions import Value
-
-    Pointer = tuple[int, Value]  # DW_EH_PE_* encoding, target
+type Pointer = tuple[int, Value]  # DW_EH_PE_* encoding, target
 
 DWARF_NUMBERS = (0, 2, 1, 3, 7, 6, 4, 5, *range(8, 16))  # of the general registers, in the order that opcodes use
 RETURN_ADDRESS, FIRST_XMM, FIRST_ST = 16, 17, 33

@@ -1,7 +1,5 @@
 """An instruction's text to its bytes: prefixes, operands, the choice of form, and branches."""
 
-from __future__ import annotations
-
 from functools import cache
 
 from tcc_py.elf.constants import R_X86_64_PC8, R_X86_64_PLT32
@@ -14,12 +12,11 @@ from .mnemonics import STACK_MNEMONICS, branch_forms, by_preference, candidates,
 from .operands import SEGMENT_PREFIXES, Operand, immediate
 from .source import pattern, split_arguments
 from .unit import BRANCH
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .assembler import Action, Assembler
-    from .encode import Code
-    from .expressions import Value
+lazy from .assembler import Action, Assembler
+lazy from .encode import Code
+lazy from .explain import assumed_size, improve, no_such_form
+lazy from .expressions import Value
+lazy from .probe import Prober
 
 PREFIXES = {
     **{"lock": b"\xf0", "rep": b"\xf3", "repe": b"\xf3", "repz": b"\xf3", "repne": b"\xf2", "repnz": b"\xf2"},
@@ -92,8 +89,6 @@ def instruction(assembler: Assembler, written: str, text: str) -> Action:
                 code, fixups = encode(forms[0] if len(forms) == 1 else narrowest(forms, operands), operands)
                 assembler.warn(error.as_warning(texts[-1]))
     except AsmError as error:
-        from .explain import improve
-
         raise improve(error, written, texts, assembler) from None
 
     if prefix:
@@ -164,8 +159,6 @@ def _choose_forms(assembler: Assembler, mnemonic: str, operands: list[Operand]) 
     if not forms:
         forms = _ask_keystone(mnemonic, operands)
     if not forms:
-        from .explain import no_such_form
-
         raise no_such_form(mnemonic, operands, assembler.intel)
 
     sizes = sorted({memory_kind(form) for form in forms}, key=lambda kind: int(kind[1:] or 0))
@@ -173,8 +166,6 @@ def _choose_forms(assembler: Assembler, mnemonic: str, operands: list[Operand]) 
         if forms[0].mnemonic in STACK_MNEMONICS:
             size = "m64"
         else:
-            from .explain import assumed_size
-
             size, reusable = assumed_size(assembler, mnemonic, sizes), False
         forms = [form for form in forms if memory_kind(form) == size]
     forms = by_preference(forms)
@@ -191,7 +182,6 @@ def _ask_keystone(mnemonic: str, operands: list[Operand]) -> list[Form]:
     if len(kinds) > 4 or not all(kind[0] == "m" or kind in ("xmm", "ymm", "r32", "r64", "i8") for kind in kinds):
         return []
     try:
-        from .probe import Prober
-    except ImportError:
+        return Prober().forms(mnemonic, [kinds])
+    except ImportError:  # Keystone has no build for this host
         return []
-    return Prober().forms(mnemonic, [kinds])

@@ -4,18 +4,13 @@ Brackets only add. So once the keywords are taken out, an operand is an ordinary
 symbols, and the address is read off its tree.
 """
 
-from __future__ import annotations
-
 import re
 
 from .errors import AsmError
 from .expressions import Expressions
 from .operands import REGISTERS, Operand, immediate, memory, register
 from .source import pattern
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .expressions import Value
+lazy from .expressions import Value
 
 SIZES = {
     "byte": "m8",

@@ -8,8 +8,6 @@ padding might absorb what has grown before it. Doing the same gives the same byt
 little at a time, so caution has a budget.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from itertools import accumulate
 
@@ -19,10 +17,8 @@ from .errors import AsmError
 from .expressions import split_offset
 from .unit import ALIGN, BRANCH, ORG, SPACE, ULEB, Fragment, Unit, sleb128, uleb128
 from .values import Evaluator
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .expressions import Value
+lazy from .expressions import Value
+lazy from .lines import encode_rows
 
 CAUTIOUS_VISITS = 50_000  # rounds times stretches
 BOLD_ROUNDS = 30  # after these too, every branch is made long
@@ -74,8 +70,6 @@ class Layout:
                 raise AsmError(f"{fragment.name} can hold only zeros", "", note, place=fragment.place)
             fragment.data = bytearray()
         if fragment.rows:
-            from .lines import encode_rows
-
             encode_rows(self.unit, fragment, relaxation.all_moved([row[0] for row in fragment.rows]))
         for frame in fragment.frames:
             frame.encode(relaxation.all_moved(frame.offsets))

@@ -4,24 +4,18 @@ Each section's rows become one sequence, which the linker can cut out along with
 .debug_info of its own also gets the least compile unit through which a debugger will find the table.
 """
 
-from __future__ import annotations
-
 import struct
+lazy from collections.abc import Callable
 
 from tcc_py.elf.constants import R_X86_64_32, R_X86_64_64, SHF_EXECINSTR
 
 from .errors import AsmError
 from .source import STRING, pattern, string_text
 from .unit import Fragment, Unit, sleb128, uleb128
+lazy from .assembler import Action, Assembler, Directive
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .assembler import Action, Assembler, Directive
-
-    # file, line, column, opcodes for its other attributes, and its view: a symbol to define, "0" to restart, or ""
-    Row = tuple[int, int, int, bytes, str]
+# file, line, column, opcodes for its other attributes, and its view: a symbol to define, "0" to restart, or ""
+type Row = tuple[int, int, int, bytes, str]
 
 MAX_FILE_NUMBER = 1 << 20
 LINE_BASE, LINE_RANGE, OPCODE_BASE = -5, 14, 13
@@ -79,7 +73,7 @@ def _loc(assembler: Assembler, text: str) -> Action:
                 at -= 1
         if file < 0 or not 0 <= line < 1 << 32:
             raise ValueError
-    except (ValueError, LookupError):
+    except ValueError, LookupError:
         raise AsmError("expected `.loc file line [column] [options]`", text) from None
     if assembler.note_line:  # an included file's rows would not match the table being made from the text's own lines
         return None

@@ -1,24 +1,18 @@
 """Directives that work on the text itself: macros, repeats, conditionals and included files."""
 
-from __future__ import annotations
-
 import operator
 import os
 import re
 from functools import partial
 from itertools import chain, repeat
+lazy from collections.abc import Callable, Iterator
 
 from .errors import AsmError, LimitError
 from .source import CHARACTER, STRING, pattern, split_arguments, string_text, take_arguments
 from .symbols import is_defined, symbol_name
+lazy from .assembler import Assembler, Directive
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from .assembler import Assembler, Directive
-
-    Body = list[tuple[int, str]]  # statements, with their places
+type Body = list[tuple[int, str]]  # statements, with their places
 
 MAX_DEPTH = 100  # of macros, repeats and included files within each other
 MAX_STATEMENTS = 2_000_000  # that they yield in all

@@ -4,14 +4,12 @@ One spelling may have several *readings*: `movq` is the SSE instruction and also
 suffixes in Intel syntax too, so both syntaxes share all of this but the x87 quirk in `_undo_att_reversal`.
 """
 
-from __future__ import annotations
-
 from functools import cache
 
 from .forms import CONSTANT_WIDTHS, Form, forms_of
 
 # The table's mnemonic, then the operand size and the source's size that the spelling asks for, or 0.
-Reading = tuple[str, int, int]
+type Reading = tuple[str, int, int]
 
 SUFFIXES = {"b": 8, "w": 16, "l": 32, "q": 64}
 FLOAT_SUFFIXES = {"s": 32, "l": 64, "t": 80}
@@ -88,7 +86,9 @@ def _fits(shape: str, kind: str) -> bool:
 
 
 def fitting(forms: list[Form], shapes: tuple[str, ...]) -> list[Form]:
-    return [form for form in forms if len(form.kinds) == len(shapes) and all(map(_fits, shapes, form.kinds))]
+    return [
+        form for form in forms if len(form.kinds) == len(shapes) and all(map(_fits, shapes, form.kinds, strict=True))
+    ]
 
 
 def forms_for(reading: Reading) -> list[Form]:

@@ -1,8 +1,7 @@
 """Turns a Unit into an object: each fixup is filled in, or becomes a relocation, and the symbol table is made."""
 
-from __future__ import annotations
-
 from operator import itemgetter
+lazy from collections.abc import Callable
 
 from tcc_py.diagnostics import nearest
 from tcc_py.elf import constants as elf
@@ -12,12 +11,9 @@ from .errors import AsmError
 from .layout import Layout
 from .unit import HIDDEN, Fragment, Unit, little_endian
 from .values import spelled
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .expressions import Value
+lazy from .expressions import Value
+lazy from .frames import add_frame_table
+lazy from .lines import add_line_table
 
 GOT_LOADS = (elf.R_X86_64_GOTPCRELX, elf.R_X86_64_REX_GOTPCRELX)
 WIDTHS = {
@@ -80,12 +76,8 @@ class ObjectBuilder:
 
     def _add_tables(self) -> None:
         if self.unit.files or any(fragment.line_program for fragment in self.unit.fragments.values()):
-            from .lines import add_line_table
-
             add_line_table(self.unit)
         if self.unit.frames:
-            from .frames import add_frame_table
-
             add_frame_table(self.unit)
 
     def _is_listed(self, name: str) -> bool:

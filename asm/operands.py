@@ -1,15 +1,10 @@
 """Operands, the same for both syntaxes. Each is encoded as far as it can be without knowing its instruction."""
 
-from __future__ import annotations
-
 from tcc_py.elf.constants import R_X86_64_32, R_X86_64_32S, R_X86_64_PC32
 
 from .errors import AsmError
 from .unit import little_endian
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .expressions import Value
+lazy from .expressions import Value
 
 REX, REX_R, REX_X, REX_B = 0x40, 0x44, 0x42, 0x41
 NO_REX = 0x100  # ah, ch, dh and bh: with a REX prefix, their numbers mean other registers

@@ -6,8 +6,6 @@ tie pieces together in many ways: by a macro, a constant, a numeric label, a sha
 They are only noticed, and then the whole text is assembled in one go. So is a text with anything to report.
 """
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError
 from tcc_py.elf.constants import STB_WEAK, STT_GNU_IFUNC
 
@@ -43,7 +41,7 @@ def assemble_alone(text: str, path: str, cache: LineCache) -> Unit | None:
         for fragment in unit.fragments.values():
             if fragment.name.startswith(".text."):
                 layout.lay_out(fragment)
-    except (AsmError, BuildError, RecursionError):
+    except AsmError, BuildError, RecursionError:
         return None
     unknown = unit.fragments.pop(UNKNOWN_SECTION)
     if unknown.data or unknown.labels or unknown.rows or unknown.frames or any(not key[0] for key in unit.fragments):

@@ -8,8 +8,6 @@ Keystone never sees a user's text: on bad input it truncates, hangs or exits the
 mnemonic and the samples below, with every number in hex, as it misreads decimal.
 """
 
-from __future__ import annotations
-
 import keystone  # type: ignore[import-untyped]
 
 from .forms import CONSTANT_WIDTHS, Form

@@ -1,7 +1,5 @@
 """Directives that choose the section, and the syntax."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from tcc_py.elf import constants as elf
@@ -9,11 +7,8 @@ from tcc_py.elf import constants as elf
 from .errors import AsmError, LimitError
 from .source import split_arguments, string_text
 from .unit import Fragment
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .assembler import Action, Assembler, Directive
-    from .unit import FragmentKey
+lazy from .assembler import Action, Assembler, Directive
+lazy from .unit import FragmentKey
 
 CODE, DATA = elf.SHF_ALLOC | elf.SHF_EXECINSTR, elf.SHF_ALLOC | elf.SHF_WRITE
 # What a name means by itself, also when more follows it after a dot.

@@ -1,10 +1,6 @@
 """How a text is to be assembled."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+lazy from collections.abc import Callable, Mapping, Sequence
 
 
 class Settings:

@@ -3,20 +3,15 @@
 A *place* is a plain int, the index of a line among all that were read, included files too.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right, insort
 from functools import cache
 from itertools import chain
+lazy from collections.abc import Iterator
 
 from tcc_py.diagnostics import Location
 
 from .errors import AsmError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 BATCH_CHARACTERS = 1 << 15
 STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'

@@ -1,8 +1,7 @@
 """Labels, assignments, and the directives that describe symbols."""
 
-from __future__ import annotations
-
 from functools import partial
+lazy from collections.abc import Callable
 
 from tcc_py.elf import constants as elf
 
@@ -12,13 +11,8 @@ from .expressions import is_word
 from .sections import switch
 from .source import pattern, split_arguments, string_text, take_arguments
 from .unit import ALIGN, ORG, SPACE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .assembler import Assembler, Directive
-    from .expressions import Value
+lazy from .assembler import Assembler, Directive
+lazy from .expressions import Value
 
 KINDS = {
     **{"function": elf.STT_FUNC, "object": elf.STT_OBJECT, "tls_object": elf.STT_TLS, "notype": elf.STT_NOTYPE},

@@ -5,24 +5,19 @@ Such a *stretch* is written as a placeholder of at least one byte. So until layo
 fragment's bytes still tells exactly which stretches come before it, and that is all a label has to record.
 """
 
-from __future__ import annotations
-
 from tcc_py.elf.constants import SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS
 
 from .errors import AsmError, LimitError, TooWideError
+lazy from .expressions import Value
+lazy from .frames import Frame
+lazy from .lines import Row
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .expressions import Value
-    from .frames import Frame
-    from .lines import Row
-
-    # offset, R_X86_64_* kind, value, addend, place
-    Fixup = tuple[int, int, Value, int, int]
-    # offset, kind, value, bytes, limit, place
-    Stretch = tuple[int, int, Value, bytes, int, int]
-    # section name, what tells apart sections of one name, subsection
-    FragmentKey = tuple[str, str, int]
+# offset, R_X86_64_* kind, value, addend, place
+type Fixup = tuple[int, int, Value, int, int]
+# offset, kind, value, bytes, limit, place
+type Stretch = tuple[int, int, Value, bytes, int, int]
+# section name, what tells apart sections of one name, subsection
+type FragmentKey = tuple[str, str, int]
 
 # Kinds of stretch, with the meaning of their value and bytes.
 BRANCH = 0  # the target; the long form's opcode. The placeholder is the short form.

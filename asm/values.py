@@ -1,19 +1,14 @@
 """Evaluates the expressions that had to wait for labels' addresses."""
 
-from __future__ import annotations
+lazy from collections.abc import Callable
 
 from .errors import AsmError
 from .expressions import calculate
 from .unit import HIDDEN, Unit
+lazy from .expressions import Value
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .expressions import Value
-
-    # symbol - symbol + number, with the word after `@`. A part that is missing is "" or 0.
-    Sum = tuple[str, str, int, str]
+# symbol - symbol + number, with the word after `@`. A part that is missing is "" or 0.
+type Sum = tuple[str, str, int, str]
 
 COMPARISONS = ("==", "!=", "<>", "<", ">", "<=", ">=")
 

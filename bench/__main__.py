@@ -1,7 +1,5 @@
 """Measure tcc-py beside gcc and TinyCC, in one run, and check that their programs' outputs agree."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import platform
@@ -99,7 +97,7 @@ def _machine() -> str:
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
     gcc = measure(["gcc", "-dumpfullversion"]).output.decode().strip()
     tinycc = measure(["tcc", "-v"]).output.decode().split()[2]
-    cores = len(os.sched_getaffinity(0))
+    cores = os.process_cpu_count()
     versions = f"Python {platform.python_version()}, gcc {gcc} and TinyCC {tinycc}"
     return f"Measured on {cores} cores of {processor}, with {versions}.\n"
 

@@ -1,7 +1,5 @@
 """Each call of the Python API, on a usual input and on one ten times as large."""
 
-from __future__ import annotations
-
 import resource
 import time
 from collections.abc import Callable
@@ -11,7 +9,7 @@ import tcc_py
 
 from .measure import table
 
-Action = Callable[[], object]
+type Action = Callable[[], object]
 
 _FUNCTION = "int f{0}(int *a, int n) {{ int t = {0}; for (int i = 0; i < n; i++) t += a[i] * i; return t; }}\n"
 _COPY = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }"

@@ -1,7 +1,5 @@
 """The assembler beside GNU as, on gcc's output for SQLite."""
 
-from __future__ import annotations
-
 from outside import PROGRAMS
 
 from .measure import TCC_PY, WORK, best, measure, say, table

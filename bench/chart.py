@@ -1,7 +1,5 @@
 """The chart of build time against run time, as SVG."""
 
-from __future__ import annotations
-
 import math
 
 _WIDTH, _HEIGHT = 640, 380

@@ -1,7 +1,5 @@
 """Programs built with --check, against Valgrind's memcheck on gcc -O0's builds. A finding fails the benchmark."""
 
-from __future__ import annotations
-
 from .measure import TCC_PY, WORK, Failure, best, measure, say, table
 from .workloads import COMPILERS, REAL_PROGRAMS
 

@@ -1,7 +1,5 @@
 """The debugger on Lua: running with history on, beside gdb's `record full`, and going back from far into a run."""
 
-from __future__ import annotations
-
 import random
 import re
 import time

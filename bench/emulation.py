@@ -1,7 +1,5 @@
 """The emulator and its observers, beside qemu, stock Unicorn and gdb. The runs are small, as some peers are slow."""
 
-from __future__ import annotations
-
 import json
 import re
 import sys
@@ -15,7 +13,7 @@ from .measure import ROOT, TCC_PY, WORK, Failure, Measurement, best, measure, sa
 from .programs import executable
 from .workloads import COMPILERS, HERE, WORKLOADS, Run
 
-Command = Sequence[str | Path]
+type Command = Sequence[str | Path]
 
 _COMPILER = "tcc-py-O2"
 _EMULATE = TCC_PY, "emu"

@@ -1,7 +1,5 @@
 """How the cost of a build grows when one thing in its input is made ten times as large."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .measure import TCC_PY, WORK, Measurement, best, measure, say, table

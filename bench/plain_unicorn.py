@@ -5,8 +5,6 @@ usage: python plain_unicorn.py PROGRAM [ARGUMENTS]
 It has only the system calls that the benchmark's programs need, and passes them to a Linux host.
 """
 
-from __future__ import annotations
-
 import os
 import struct
 import sys

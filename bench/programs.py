@@ -1,7 +1,5 @@
 """Builds each workload with each compiler, and runs the results."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +9,7 @@ from .measure import WORK, Failure, Measurement, best, measure, say, table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS, Run
 
 # CPU seconds by compiler.
-Times = dict[str, float]
+type Times = dict[str, float]
 
 
 class Comparison:

@@ -1,7 +1,5 @@
 """Small builds, which are nearly all start-up."""
 
-from __future__ import annotations
-
 from .measure import ROOT, TCC_PY, WORK, best, measure, table
 
 _ROUNDS_PER_REPEAT = 7

@@ -1,7 +1,5 @@
 """The compilers that are compared, and the programs they are compared on."""
 
-from __future__ import annotations
-
 import bz2
 import dataclasses
 import gzip

@@ -1,7 +1,5 @@
 """One file's way through the compiler."""
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError, Diagnostic
 
 from . import opt, x86
@@ -14,6 +12,12 @@ from .source import Reporter
 from .tree import Function as FunctionTree
 from .tree import Global, TranslationUnit
 from .x86 import directives
+lazy from .check import CheckedCompilation
+lazy from .dwarf import DebugInfo
+lazy from .ir.printer import print_function
+lazy from .ir.verify import verify
+lazy from .parse.dump import dump
+lazy from .x86.intel import to_intel
 
 _OBJECTS_PER_PIECE = 200
 
@@ -36,8 +40,6 @@ class Compilation:
         self._groups = [objects[at : at + _OBJECTS_PER_PIECE] for at in range(0, len(objects), _OBJECTS_PER_PIECE)]
         self.debug_info = None
         if options.debug:
-            from .dwarf import DebugInfo
-
             self.debug_info = DebugInfo(self.unit)
         self.weights = [1]  # the cost of each piece, in tokens
         self.weights += [self.unit.plan.size[function.symbol] for function in self.functions]
@@ -47,8 +49,6 @@ class Compilation:
     def assembly(self, piece: int) -> str:
         text = self._in_att_syntax(piece)
         if self.options.intel_syntax:
-            from .x86.intel import to_intel
-
             return to_intel(text)
         return text
 
@@ -83,8 +83,6 @@ class Compilation:
 
     def _verify(self, function: Function) -> None:
         if self.options.verify:
-            from .ir.verify import verify
-
             verify(function)
 
     def _function(self, source: FunctionTree) -> str:
@@ -116,8 +114,6 @@ def _weight_of_object(symbol: Global) -> int:
 
 def _begin(tokens: Tokens, options: Options, reporter: Reporter) -> Compilation:
     if options.check:
-        from .check import CheckedCompilation
-
         return CheckedCompilation(tokens, options, reporter)
     return Compilation(tokens, options, reporter)
 
@@ -137,10 +133,6 @@ def emit(stage: str, path: str, data: bytes, options: Options, warnings: list[Di
         places = map(reporter.sources.locate, tokens.positions)
         return "".join(f"{place}\t{text}\n" for place, text in zip(places, tokens.texts[:-1], strict=False))
     if stage == "ast":
-        from .parse.dump import dump
-
         return dump(parse(tokens, options, reporter))
-    from .ir.printer import print_function
-
     compilation = _begin(tokens, options, reporter)
     return "\n".join(print_function(compilation.optimized(function)) for function in compilation.functions)

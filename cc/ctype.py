@@ -4,14 +4,10 @@ A qualified or typedef'd type is a *variant*: a copy whose `unqualified` points 
 answers for its size, members or base directly, and two types are the same when their `unqualified` is one object.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .tree import Local
+lazy from .tree import Local
 
 # Kinds, ordered so that `kind <= POINTER` asks for a scalar that is not floating.
 BOOL, INTEGER, POINTER, FLOAT, COMPLEX, STRUCT, UNION, ARRAY, FUNCTION, VOID = range(10)
@@ -371,7 +367,7 @@ def alike(a: CType, b: CType) -> bool:
 def _parameters_agree(a: CType, b: CType) -> bool:
     if a.prototyped and b.prototyped:
         same_shape = len(a.parameters) == len(b.parameters) and a.variadic == b.variadic
-        return same_shape and all(map(_parameter_agrees, a.parameters, b.parameters))
+        return same_shape and all(map(_parameter_agrees, a.parameters, b.parameters, strict=True))
     known = a if a.prototyped else b
     return not known.variadic and all(alike(type, default_promoted(type)) for type in known.parameters)
 

@@ -5,8 +5,6 @@ taken apart into integers, operated on without error, and rounded once, to neare
 an x86 processor makes them.
 """
 
-from __future__ import annotations
-
 
 class _Format:
     __slots__ = ("fraction_bits", "infinity", "lowest_exponent", "precision", "quiet", "sign")

@@ -1,11 +1,9 @@
 """The values of integer constants, character constants and string literals, for both #if and the parser."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
-Warn = Callable[[str, str], None]  # takes the warning's option and its message
+type Warn = Callable[[str, str], None]  # takes the warning's option and its message
 
 # Starts the one token that stands for most of the numbers of a large #embed. They follow in hexadecimal.
 EMBEDDED = "#embed "

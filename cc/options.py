@@ -1,7 +1,5 @@
 """Everything that the command line can change about one compilation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 

@@ -6,8 +6,6 @@ and an array or function decays only through an `AddressOf`. Shorthand is spelle
 walk those two with a loop.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 
 from .ctype import CType, Field
@@ -458,7 +456,7 @@ class Block(Node):
 
 # (offset in bytes, the field if it is a bit-field, value). A value of array type is a string literal, of which
 # `value.type.size` bytes are copied: never more than the literal or the target holds.
-InitializerItem = tuple[int, Field | None, Expr]
+type InitializerItem = tuple[int, Field | None, Expr]
 
 
 class Declare(Node):

@@ -1,7 +1,5 @@
 """`python -m conformance [PART ...]`"""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Csmith's random programs, which are free of undefined behaviour and print a checksum of their state."""
 
-from __future__ import annotations
-
 import subprocess
 import tempfile
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Lua and SQLite, built partly by tcc-py and partly by gcc, GNU ld and musl, do what gcc's own builds do."""
 
-from __future__ import annotations
-
 import re
 import subprocess
 import tempfile

@@ -9,8 +9,6 @@ recipes/PACKAGE.sh builds and checks the Debian source package of that name. It 
 and must succeed. If it writes to $RESULT, it is run again with the host's gcc and must write the same there.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import subprocess

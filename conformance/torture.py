@@ -1,7 +1,5 @@
 """GCC's execution tests. Each program checks itself, and aborts if it was compiled wrongly."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from pathlib import Path

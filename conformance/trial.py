@@ -1,7 +1,5 @@
 """Builds one small program and runs it."""
 
-from __future__ import annotations
-
 import gc
 import signal
 import subprocess
@@ -9,7 +7,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing import Pool
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from tcc_py.diagnostics import BuildError
 
@@ -21,9 +19,6 @@ LEVELS = ("-O0", "-O2")
 PASSED, REFUSED, WRONG, CRASHED = "passed", "refused", "ran wrongly", "crashed the compiler"
 
 _BUILD_SECONDS = 120
-
-_Case = TypeVar("_Case")
-_Result = TypeVar("_Result")
 
 
 class Trial(NamedTuple):
@@ -81,7 +76,7 @@ def _run(program: Path, seconds: float) -> Trial:
     )
 
 
-def in_parallel(work: Callable[[_Case], _Result], cases: Iterable[_Case], jobs: int) -> Iterator[_Result]:
+def in_parallel[Case, Result](work: Callable[[Case], Result], cases: Iterable[Case], jobs: int) -> Iterator[Result]:
     """The results, in order."""
     libc_archive()
     gc.freeze()

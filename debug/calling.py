@@ -1,9 +1,6 @@
 """The System V calling convention, for calls from an expression and for what `finish` shows."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from tcc_py.cc import ctype
 from tcc_py.cc.ctype import CType
@@ -15,9 +12,7 @@ from .errors import DebugError
 from .frames import Frame
 from .timeline import HALTED, Goal
 from .values import Value
-
-if TYPE_CHECKING:
-    from .engine import Debugger
+lazy from .engine import Debugger
 
 _RED_ZONE = 128
 _MOST_STEPS = 1_000_000_000

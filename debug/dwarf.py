@@ -3,13 +3,11 @@
 Addresses here are the file's own. Debug information that cannot be read counts as absent.
 """
 
-from __future__ import annotations
-
 import io
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from elftools.dwarf.callframe import FDE
 from elftools.dwarf.dwarf_expr import DWARFExprParser
@@ -18,8 +16,8 @@ from elftools.elf.elffile import ELFFile
 
 from .errors import DebugError
 
-Die = Any  # pyelftools' debugging information entry
-Operations = list[Any]  # a parsed DWARF expression
+type Die = Any  # pyelftools' debugging information entry
+type Operations = list[Any]  # a parsed DWARF expression
 
 INLINED = "DW_TAG_inlined_subroutine"
 PARAMETER = "DW_TAG_formal_parameter"
@@ -29,15 +27,12 @@ _ORIGINS = "DW_AT_abstract_origin", "DW_AT_specification"
 _INDEXED = {"DW_OP_addrx": "DW_OP_addr", "DW_OP_constx": "DW_OP_constu"}
 _LONGEST_CHAIN = 8
 
-_Parameters = ParamSpec("_Parameters")
-_Result = TypeVar("_Result")
 
-
-def if_readable(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result | None]:
+def if_readable[**Parameters, Result](function: Callable[Parameters, Result]) -> Callable[Parameters, Result | None]:
     """Given damaged data, pyelftools may raise any kind of exception."""
 
     @wraps(function)
-    def guarded(*arguments: _Parameters.args, **keywords: _Parameters.kwargs) -> _Result | None:
+    def guarded(*arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result | None:
         try:
             return function(*arguments, **keywords)
         except DebugError:
@@ -220,7 +215,7 @@ class DebugInfo:
         return [row for row in rows if row["pc"] <= address][-1]
 
 
-def _covering(spans: list[tuple[int, int, _Result]], address: int) -> _Result | None:
+def _covering[Result](spans: list[tuple[int, int, Result]], address: int) -> Result | None:
     index = bisect_right(spans, address, key=lambda span: span[0]) - 1
     return spans[index][2] if index >= 0 and address < spans[index][1] else None
 

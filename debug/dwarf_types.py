@@ -1,7 +1,5 @@
 """From DWARF's types to the compiler's own, so that its parser can check expressions against them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from tcc_py.cc import ctype
@@ -19,7 +17,7 @@ _QUALIFIERS = {
 }
 _KEYWORDS = {"DW_TAG_structure_type": "struct", "DW_TAG_class_type": "struct", "DW_TAG_union_type": "union"}
 
-Bound = Callable[[Die, str], int | None]  # works out an attribute that is known only at run time
+type Bound = Callable[[Die, str], int | None]  # works out an attribute that is known only at run time
 
 
 class Types:

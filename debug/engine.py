@@ -1,7 +1,5 @@
 """The debugger as one object, which its faces and Python programs use."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence

@@ -5,12 +5,10 @@ constants does the arithmetic. What is added here is where things are. Every nam
 one that is not in memory, such as a register, gets an address that no program can have.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from tcc_py.cc import ctype, tree
 from tcc_py.cc.ctype import CType, new_tagged
@@ -23,6 +21,7 @@ from tcc_py.cc.source import Reporter
 from tcc_py.diagnostics import BuildError, nearest
 from tcc_py.elf import constants as c
 from tcc_py.emu.machine.paging import EXECUTE
+lazy from tcc_py.cc.parse.state import Parser
 
 from . import registers
 from .calling import call
@@ -31,11 +30,7 @@ from .errors import DebugError
 from .frames import Frame
 from .program import UNNAMED, Program
 from .values import Value
-
-if TYPE_CHECKING:
-    from tcc_py.cc.parse.state import Parser
-
-    from .engine import Debugger
+lazy from .engine import Debugger
 
 _OUTSIDE, _SPACING = 0xFFFF_0000_0000_0000, 1 << 32
 _LONGEST = 2000

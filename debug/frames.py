@@ -1,12 +1,11 @@
 """The call stack: who called whom, with each caller's registers, and the variables of each call."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+lazy from typing import Any
 
 from tcc_py.emu.machine.callers import find_links
 from tcc_py.emu.machine.memory import BadAddress, Memory
@@ -17,9 +16,6 @@ from .locations import Place, Unavailable, compute, locate
 from .program import Function, Line, Program, Programs
 from .registers import CALLEE_SAVED, IN_DWARF_ORDER
 from .values import Value
-
-if TYPE_CHECKING:
-    from typing import Any
 
 _RETURN_FROM_SIGNAL = re.compile(rb"(\x48\xc7\xc0|\xb8)\x0f\0\0\0\x0f\x05")  # mov $15,%eax; syscall
 _IN_SIGNAL_FRAME = [*IN_DWARF_ORDER[8:16], "rdi", "rsi", "rbp", "rbx", "rdx", "rax", "rcx", "rsp", "rip"]

@@ -4,8 +4,6 @@ The kernel reaches the host through one function, `ask`. The first time through 
 and written down. Every later time the answer comes from here, so nothing is read twice and nothing is printed again.
 """
 
-from __future__ import annotations
-
 import copy
 import errno
 import os

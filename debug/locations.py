@@ -1,7 +1,5 @@
 """DWARF's stack machine, which says where a variable or a saved register is (DWARF 5, sections 2.5 and 2.6)."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -53,7 +51,7 @@ class Context(Protocol):
 def locate(operations: Operations, context: Context, *stack: int) -> Place:
     try:
         return _run(operations, context, list(stack))
-    except (LookupError, ZeroDivisionError, BadAddress):
+    except LookupError, ZeroDivisionError, BadAddress:
         raise Unavailable from None
 
 

@@ -1,7 +1,5 @@
 """The framing of gdb's remote protocol: `$data#checksum`, acknowledgements, and Ctrl-C as a single byte."""
 
-from __future__ import annotations
-
 import contextlib
 import queue
 import re

@@ -1,7 +1,5 @@
 """A run as one HTML page. page.html is the player; this gathers what it plays, from the trace's stream of steps."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex

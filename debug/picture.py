@@ -1,7 +1,5 @@
 """What the full screen shows at one stop, as styled lines. It is made on the debugger's thread, and only read after."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache

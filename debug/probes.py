@@ -1,7 +1,5 @@
 """How the machine is made to stop: `int3` at addresses, and hooks on ranges of memory."""
 
-from __future__ import annotations
-
 from functools import partial
 from weakref import WeakKeyDictionary
 

@@ -1,13 +1,11 @@
 """What an executable in memory says of itself: functions, lines, source text and debug information."""
 
-from __future__ import annotations
-
 import os
 import re
 from bisect import bisect_left
 from functools import cache, cached_property
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from tcc_py.diagnostics import nearest
 from tcc_py.elf import constants as c
@@ -22,12 +20,10 @@ from tcc_py.emu.machine.memory import Memory
 from tcc_py.emu.observers.code import Code
 
 from .errors import DebugError
+lazy from .dwarf import DebugInfo
+lazy from .dwarf_types import Types
 
-if TYPE_CHECKING:
-    from .dwarf import DebugInfo
-    from .dwarf_types import Types
-
-Line = tuple[str, int]
+type Line = tuple[str, int]
 
 # How start-up code passes `main` to the C library: `lea main(%rip),%rdi` or `mov $main,%rdi`, and then a call.
 _MAIN_ARGUMENT = re.compile(rb"(\x48\x8d\x3d|\x48\xc7\xc7|\xbf)(....)(?:\xff\x15|\x67?\xe8|\xe9)", re.S)
@@ -57,14 +53,10 @@ class Program:
 
     @cached_property
     def info(self) -> DebugInfo:
-        from .dwarf import DebugInfo
-
         return DebugInfo(self.executable.data)
 
     @cached_property
     def types(self) -> Types:
-        from .dwarf_types import Types
-
         return Types(self.info)
 
     def file_bytes(self, address: int, size: int) -> bytes:

@@ -1,7 +1,5 @@
 """Registers by their names."""
 
-from __future__ import annotations
-
 from tcc_py.emu.machine import registers as r
 from tcc_py.emu.machine.processor import Machine
 from tcc_py.emu.observers.instructions import NAMES

@@ -3,15 +3,12 @@
 The program's file is offered over the connection, so gdb needs no copy of it, even if it was built in memory.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import socket
 import stat
 from collections.abc import Callable
 from struct import iter_unpack, pack
-from typing import TypeVar
 
 from tcc_py.emu.linux import abi
 from tcc_py.emu.linux.process import Thread
@@ -22,6 +19,7 @@ from .engine import Debugger
 from .errors import DebugError
 from .packets import PACKET_SIZE, Connection, escape, unescape
 from .running import Breakpoint, Stop
+lazy from .commands import Interpreter, Quit
 
 # Each feature's registers, as (name, size in bytes, gdb's type).
 _POINTERS = {"rip": "code_ptr", "rsp": "data_ptr", "rbp": "data_ptr"}
@@ -55,15 +53,14 @@ _PROGRAM_FD, _ENOENT = 3, 2
 _LOADED, _DETACHED = "loaded", "detached"
 _KILLED = 128 + abi.SIGKILL
 
-Handler = Callable[..., str | bytes]
-_Method = TypeVar("_Method", bound=Handler)
+type Handler = Callable[..., str | bytes]
 _HANDLERS: list[tuple[re.Pattern[str], Handler]] = []
 
 
-def _packet(pattern: str) -> Callable[[_Method], _Method]:
+def _packet[Method: Handler](pattern: str) -> Callable[[Method], Method]:
     """In the pattern, `#` is a hexadecimal number. The handler gets the groups."""
 
-    def enter(handler: _Method) -> _Method:
+    def enter(handler: Method) -> Method:
         _HANDLERS.append((re.compile(pattern.replace("#", "(-1|[0-9a-fA-F]{1,16})"), re.S), handler))
         return handler
 
@@ -349,7 +346,6 @@ class Stub:
     @_packet("qRcmd,(.*)")
     def _monitor(self, digits: str) -> str:
         """`monitor COMMAND` runs one of this debugger's own."""
-        from .commands import Interpreter, Quit
 
         def say(line: str) -> None:
             self._connection.send(b"O" + f"{line}\n".encode().hex().encode())

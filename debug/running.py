@@ -1,11 +1,8 @@
 """Running either way until something that the user has asked about happens."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from tcc_py.emu.linux import abi
 from tcc_py.emu.linux.causes import explain
@@ -15,9 +12,7 @@ from .errors import DebugError
 from .probes import Watch
 from .timeline import ENDED, HALTED, INTERRUPTED, SIGNALLED, Goal
 from .values import Value
-
-if TYPE_CHECKING:
-    from .engine import Debugger
+lazy from .engine import Debugger
 
 # Besides the timeline's reasons.
 ARRIVED, BREAKPOINT, WATCHPOINT, SYSTEM_CALL, START = "arrived", "breakpoint", "watchpoint", "syscall", "start"

@@ -4,8 +4,6 @@ Keys stand for the interpreter's commands. These run on one other thread, which 
 sends back a Picture after each; so the screen stays alive while the program runs, and Escape can stop it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial

@@ -8,8 +8,6 @@ When there are too many, the one that would be missed least goes, and hands its 
 stay close together around the present and thin out with distance, and any step since the first can still be reached.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import deque
 from operator import attrgetter
@@ -33,7 +31,7 @@ _LAYOUT = ("tables", "regions", "_starts")  # of a Memory: restored by mapping, 
 _ATOMS = frozenset((int, str, bytes, bool, float, type(None)))
 _NOTHING_WRITTEN = bytes(CHUNK // PAGE)
 
-Pages = dict[int, bytes]  # by address
+type Pages = dict[int, bytes]  # by address
 _step_of = attrgetter("step")
 _shape_of = attrgetter("start", "end", "protection", "opened", "name", "shared", "shared_base")
 

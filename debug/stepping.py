@@ -7,11 +7,8 @@ recursion, every inner call comes to that same address. After a few of those, th
 watched instead, which is slower to set up but is touched only by the call and its return.
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 from itertools import count
-from typing import TYPE_CHECKING
 
 from tcc_py.emu.machine import registers as r
 from tcc_py.emu.observers.instructions import BRANCH, CALL, JUMP, RETURN, Instruction
@@ -22,9 +19,8 @@ from .frames import Frame
 from .probes import Watch
 from .program import Line, Program
 from .running import ARRIVED, Runner, Stop
-
-if TYPE_CHECKING:
-    from .engine import Debugger
+lazy from .calling import returned_value
+lazy from .engine import Debugger
 
 _LONG_JUMPS = "longjmp", "_longjmp", "siglongjmp", "__longjmp_chk"
 _LONGEST_JUMP = 1000  # instructions
@@ -214,8 +210,6 @@ class Stepper:
         return frame is not None
 
     def finish(self, frame: Frame) -> Stop:
-        from .calling import returned_value
-
         if frame.is_inlined:
             depth = self._inline_depth() - len(_inlined_within(frame))
             while self._inline_depth() >= depth:

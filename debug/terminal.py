@@ -1,7 +1,5 @@
 """A terminal of the program's own, for when the debugger has the real one."""
 
-from __future__ import annotations
-
 import os
 import termios
 from collections import deque

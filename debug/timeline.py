@@ -9,14 +9,12 @@ elsewhere, and then the timeline is not *settled*.
 To go back is to restore an earlier snapshot and run forwards with the journal's answers.
 """
 
-from __future__ import annotations
-
 import contextlib
 import copy
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from tcc_py.diagnostics import Diagnostic
 from tcc_py.emu import Observer, Settings
@@ -29,15 +27,13 @@ from tcc_py.emu.machine import processor
 from tcc_py.emu.machine import registers as r
 from tcc_py.emu.machine.instructions import instruction_at
 from tcc_py.emu.machine.paging import EXECUTE
+lazy from tcc_py.emu.linux.asking import Ask
 
 from .errors import DebugError
 from .journal import Journal
 from .probes import Traps, Watch, Watches
 from .snapshots import History, maps_shared_file
 from .terminal import Terminal
-
-if TYPE_CHECKING:
-    from tcc_py.emu.linux.host import Ask
 
 # Why `advance` returned. After HALTED, the caller looks at the step, the address, `accesses` and `call`.
 HALTED, SIGNALLED, ENDED, INTERRUPTED, NEEDS_INPUT = "halted", "signal", "exited", "interrupted", "input"

@@ -1,7 +1,5 @@
 """The program's values, and how they are shown. The notation is gdb's, which users have met before."""
 
-from __future__ import annotations
-
 import math
 import struct
 from collections.abc import Callable
@@ -12,6 +10,7 @@ from tcc_py.cc import ctype
 from tcc_py.cc.ctype import CType, Field
 from tcc_py.emu.machine.memory import BadAddress, Memory
 from tcc_py.emu.observers import values as words
+lazy from tcc_py.cc import floats
 
 from .errors import DebugError
 
@@ -95,8 +94,6 @@ class Value:
             return float(int(self))
         if self.type.size < 16:
             return float(struct.unpack("<f" if self.type.size == 4 else "<d", self.data)[0])
-        from tcc_py.cc import floats
-
         return float(Value.of_number(ctype.DOUBLE, self.memory, floats.convert(16, 8, self.bits)))
 
     @property

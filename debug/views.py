@@ -1,7 +1,5 @@
 """What the faces show, in words that do not depend on how it is drawn."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What every stage reports: plain, picklable values that know nothing of how they are shown."""
 
-from __future__ import annotations
-
 
 class Location:
     """A span within one line. Lines and columns count from 1, in characters; 0 means unknown."""

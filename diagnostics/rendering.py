@@ -1,8 +1,8 @@
 """Shows diagnostics as text, in gcc's shape so that editors can parse it, or as JSON."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
+lazy import json
+lazy from unicodedata import category, east_asian_width
 
 from .model import Diagnostic, Location
 
@@ -22,8 +22,6 @@ def render(diagnostic: Diagnostic, colour: bool = False) -> str:
 
 def render_json(diagnostics: Iterable[Diagnostic]) -> str:
     """One array, laid out as gcc's -fdiagnostics-format=json."""
-    import json
-
     return json.dumps([_as_json(diagnostic) for diagnostic in diagnostics])
 
 
@@ -89,8 +87,6 @@ def _width(text: str) -> int:
     """How many terminal cells the text takes."""
     if text.isascii():
         return len(text)
-    from unicodedata import category, east_asian_width
-
     return sum(0 if category(each) in ("Mn", "Me") else 2 if east_asian_width(each) in "WF" else 1 for each in text)
 
 

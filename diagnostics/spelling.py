@@ -1,8 +1,8 @@
 """Help with slips of the keyboard: near names, and characters that look like others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
+lazy import unicodedata
+lazy from difflib import get_close_matches
 
 _NEIGHBOURS = 300  # on each side
 _LOOKALIKES = {
@@ -24,8 +24,6 @@ _LOOKALIKES = {
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:
     """The candidate that `name` is most likely a misspelling of, if any is close."""
-    from difflib import get_close_matches
-
     # Names that are reserved for the implementation are offered only for others of their kind.
     by_lower_case = {
         other.lower(): other
@@ -49,8 +47,6 @@ def _neighbours(name: str, others: Iterable[str]) -> list[str]:
 
 def describe_character(character: str) -> tuple[str, str | None]:
     """Names a character that has no place in a program, and gives advice if it is clear what was meant."""
-    import unicodedata
-
     code = ord(character)
     if 0xDC80 <= code <= 0xDCFF:
         return f"byte 0x{code & 0xFF:02x}", "outside comments and strings, the file must be ASCII or UTF-8"

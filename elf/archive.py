@@ -4,8 +4,6 @@ An archive is a run of members, each after a 60-byte text header. Two special on
 to its member's offset, so that a linker opens only what it needs, and "//" holds names too long for a header.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from struct import pack, unpack_from
 
@@ -17,7 +15,7 @@ from .model import UNDEFINED, ObjectFile
 from .reader import read_object
 
 # (file name, contents)
-Member = tuple[str, bytes]
+type Member = tuple[str, bytes]
 
 _HEADER_SIZE = 60
 _INDEX_WORDS = {b"/": (4, "I"), b"/SYM64/": (8, "Q")}

@@ -1,7 +1,5 @@
 """What objects and executables share on writing: the header, the section table and the symbol table."""
 
-from __future__ import annotations
-
 from struct import pack
 
 from . import constants as c

@@ -4,8 +4,6 @@ Capstone decodes. Its text is LLVM's (`movq $-1, 8(%rax, %rbx)`), so the work he
 (`movq   $0xffffffffffffffff,0x8(%rax,%rbx,1)`) and to name the addresses in it. Importing this imports capstone.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 

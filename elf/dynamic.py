@@ -4,8 +4,6 @@ Such a program calls `puts` through a stub in the procedure linkage table (PLT).
 relocation tells the loader to put the address of `puts` there. So the relocation names both.
 """
 
-from __future__ import annotations
-
 import re
 
 from . import constants as c

@@ -3,8 +3,6 @@
 Addresses are the file's own: the caller adds the load bias of a position-independent (ET_DYN) program.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from functools import cached_property
 from struct import iter_unpack
@@ -15,11 +13,8 @@ from . import constants as c
 from . import note
 from .file import ElfFile, corrupt, decode_name
 from .model import FOREIGN
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:  # the linker needs only Segment from here
-    from .lines import LineTable
-    from .symbols import SymbolMap
+lazy from .lines import LineTable
+lazy from .symbols import SymbolMap
 
 
 class Segment:
@@ -88,8 +83,6 @@ class Executable(ElfFile):
 
     @cached_property
     def symbol_map(self) -> SymbolMap:
-        from .symbols import SymbolMap
-
         extents = {
             index: (section.address, section.address + section.size)
             for index, section in enumerate(self.sections)
@@ -99,8 +92,6 @@ class Executable(ElfFile):
 
     @cached_property
     def lines(self) -> LineTable:
-        from .lines import LineTable
-
         return LineTable(*map(self.section_data, (".debug_line", ".debug_line_str", ".debug_str")))
 
     @cached_property

@@ -1,9 +1,8 @@
 """What objects and executables share on reading: the header, the section table and the symbol table."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from struct import unpack_from
+lazy import zlib
 
 from tcc_py.diagnostics import BuildError, Location
 
@@ -11,7 +10,7 @@ from . import constants as c
 from .model import ABSOLUTE, COMMON, UNDEFINED, Relocation, Symbol
 
 # The fields of constants.SECTION_HEADER.
-RawSection = tuple[int, int, int, int, int, int, int, int, int, int]
+type RawSection = tuple[int, int, int, int, int, int, int, int, int, int]
 
 MAX_SECTION_SIZE = 1 << 31  # of contents: all that 32-bit displacements reach
 
@@ -87,7 +86,7 @@ class ElfFile:
     def sections(self) -> list[SectionHeader]:
         """By their numbers in the file, so the first is the null section."""
         headers, names = self.read_section_table()
-        return list(map(SectionHeader, names, headers))
+        return list(map(SectionHeader, names, headers, strict=True))
 
     def section_data(self, name: str) -> bytes:
         """Empty if there is no such section."""
@@ -126,7 +125,7 @@ class ElfFile:
         try:
             names = self.contents(headers[names_index])
             return headers, [string_at(names, header[0]) for header in headers]
-        except (IndexError, ValueError):
+        except IndexError, ValueError:
             raise corrupt(self.name, "a section has no name") from None
 
     def contents(self, header: RawSection) -> bytes:
@@ -137,8 +136,6 @@ class ElfFile:
         return self._decompress(data) if header[2] & c.SHF_COMPRESSED else data
 
     def _decompress(self, data: bytes) -> bytes:
-        import zlib
-
         if len(data) < c.COMPRESSION_HEADER.size:
             raise corrupt(self.name, "a compressed section has no header")
         method, _, size, _ = c.COMPRESSION_HEADER.unpack_from(data)
@@ -181,6 +178,6 @@ class ElfFile:
                 symbol = Symbol(string_at(names, name) if name else "", info >> 4, info & 15, section, value, size)
                 symbol.visibility = other & 3
                 symbols.append(symbol)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise corrupt(self.name, f"symbol {len(symbols)} has no name or no section") from None
         return symbols

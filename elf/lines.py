@@ -5,8 +5,6 @@ address and a line and emit rows (DWARF 5, section 6.2). It is decoded here, not
 report and linker error needs it, and importing pyelftools alone takes longer than a small build.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from contextlib import suppress
 from operator import itemgetter
@@ -14,7 +12,7 @@ from operator import itemgetter
 from .file import string_at
 
 # (address, path, line, column, starts a statement). Line 0 marks the end of a run of code, or code from no line.
-Row = tuple[int, str, int, int, bool]
+type Row = tuple[int, str, int, int, bool]
 
 _COPY, _ADVANCE_PC, _ADVANCE_LINE, _SET_FILE, _SET_COLUMN, _NEGATE_STMT = range(1, 7)  # DW_LNS_*
 _CONST_ADD_PC, _FIXED_ADVANCE_PC = 8, 9

@@ -1,7 +1,5 @@
 """The reports of `objdump`, in GNU objdump's layout. Each method yields lines."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -17,6 +15,7 @@ from .note import SECTION_NAME
 from .reader import TABLE_KINDS, read_object
 from .symbols import SymbolMap
 from .unlinked import imagined_address, object_lines
+lazy from .disassembly import Disassembler
 
 _PSEUDO_SECTIONS = {UNDEFINED: "*UND*", ABSOLUTE: "*ABS*", COMMON: "*COM*"}
 _SYMBOL_KINDS = {
@@ -134,8 +133,6 @@ class Listing:
                     yield f" {section.address + offset:0{width}x} {row.hex(' ', -4):<35}  {text:<16}"
 
     def disassembly(self, style: CodeStyle) -> Iterator[str]:
-        from .disassembly import Disassembler
-
         disassembler = Disassembler(style.intel)
         source = _SourceLines(style)
         for index, section in self.sections:

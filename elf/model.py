@@ -4,10 +4,8 @@ Kinds, flags and bindings hold the ELF specification's own numbers. Symbol, stri
 sections here; the writer derives them.
 """
 
-from __future__ import annotations
-
 # (offset in the section, R_X86_64_* kind, index into ObjectFile.symbols, addend)
-Relocation = tuple[int, int, int, int]
+type Relocation = tuple[int, int, int, int]
 
 # Who wrote an object's code. The trace and the checks treat the three differently.
 FOREIGN, COMPILED, HAND_WRITTEN, LIBC = range(4)

@@ -4,8 +4,6 @@ It holds one ELF note owned by "tcc-py", whose description starts with a 32-bit 
 origin follows, in 32 bits. In an executable (start, end, origin) triples follow, in 64 bits each.
 """
 
-from __future__ import annotations
-
 from struct import Struct
 
 from .model import FOREIGN, LIBC
@@ -13,7 +11,7 @@ from .model import FOREIGN, LIBC
 SECTION_NAME = ".note.tcc-py"
 
 # (first address, address past the last, origin)
-OriginRange = tuple[int, int, int]
+type OriginRange = tuple[int, int, int]
 
 _OWNER = b"tcc-py\0"
 _VERSION = 1

@@ -1,7 +1,5 @@
 """A relocatable ELF file to the object model."""
 
-from __future__ import annotations
-
 from operator import itemgetter
 from struct import unpack_from
 

@@ -1,7 +1,5 @@
 """From an address to the symbol that covers it, and from a name to its symbol."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 from . import constants as c

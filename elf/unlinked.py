@@ -1,7 +1,5 @@
 """Symbol and line look-up in an object. It has no addresses yet, so its sections are imagined to lie far apart."""
 
-from __future__ import annotations
-
 from . import constants as c
 from .lines import LineTable
 from .model import ObjectFile, Symbol

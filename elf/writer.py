@@ -4,8 +4,6 @@ Sections stand in this order: COMDAT groups (which must precede their members), 
 relocations, the origin note, and the symbol and string tables.
 """
 
-from __future__ import annotations
-
 from struct import pack
 
 from . import constants as c

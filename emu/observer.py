@@ -1,16 +1,12 @@
 """The interface of whatever watches a run: a trace, a profile, a check or a debugger."""
 
-from __future__ import annotations
+lazy from tcc_py.diagnostics import Diagnostic
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tcc_py.diagnostics import Diagnostic
-
-    from .linux.dispatch import Call
-    from .linux.kernel import Kernel
-    from .linux.process import Process, Thread
-    from .linux.signals import SignalInfo
-    from .settings import Result
+lazy from .linux.dispatch import Call
+lazy from .linux.kernel import Kernel
+lazy from .linux.process import Process, Thread
+lazy from .linux.signals import SignalInfo
+lazy from .settings import Result
 
 
 class Observer:

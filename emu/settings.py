@@ -1,15 +1,11 @@
 """What to run a program with, and what came of it."""
 
-from __future__ import annotations
+lazy from collections.abc import Callable, Mapping, Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
+lazy from tcc_py.diagnostics import Diagnostic
+lazy from tcc_py.elf.executable import Executable
 
-    from tcc_py.diagnostics import Diagnostic
-    from tcc_py.elf.executable import Executable
-
-    from .observer import Observer
+lazy from .observer import Observer
 
 EXITED, SIGNAL, LIMIT = "exited", "signal", "limit"
 LIMIT_STATUS = 124

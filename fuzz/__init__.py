@@ -3,8 +3,6 @@
 A case is made from its target, seed and number alone, so the same checkout always makes the same cases.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import signal

@@ -1,7 +1,5 @@
 """Feed tcc-py mutations of its own test inputs, and keep those that give a traceback or a hang in build/fuzz/."""
 
-from __future__ import annotations
-
 import argparse
 import resource
 import sys

@@ -1,7 +1,5 @@
 """Small random changes. Most changes to text swap like for like, so that it often gets past the parser."""
 
-from __future__ import annotations
-
 import re
 from random import Random
 

@@ -1,7 +1,5 @@
 """What is fuzzed: for each parser, where its inputs come from and the command that reads them."""
 
-from __future__ import annotations
-
 import re
 import socket
 from collections.abc import Callable

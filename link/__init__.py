@@ -1,7 +1,5 @@
 """Objects and archives to a static executable. `link_with_map` is the outline; docs/linker.md is the manual."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from tcc_py.diagnostics import Diagnostic
@@ -17,6 +15,9 @@ from .provided import place_provided_symbols, provide_symbols
 from .reach import keep_reached_sections
 from .relocate import build_image
 from .resolve import allocate_commons, bind_symbols, load_inputs
+lazy from . import relax
+lazy from .mapfile import format_map
+lazy from .partial import combine
 
 __all__ = ["LinkOptions", "link", "link_with_map"]
 
@@ -32,8 +33,6 @@ def link_with_map(
     """The output, and a function that makes the text for -Map."""
     program = load_inputs(inputs, options, warnings)
     if options.relocatable:
-        from .partial import combine
-
         return combine(program), lambda: ""
 
     allocate_commons(program)
@@ -41,18 +40,10 @@ def link_with_map(
     bind_symbols(program)
     keep_reached_sections(program)
     if indirect := check_references(program):
-        from .relax import relax
-
-        relax(program, indirect)
+        relax.relax(program, indirect)
     keep_debug_sections(program)
     layout = lay_out(program)
     place_provided_symbols(provided, layout)
     image = build_image(program, layout)
     encode = encode_flat_binary if options.flat_binary else encode_executable
-
-    def describe() -> str:
-        from .mapfile import format_map
-
-        return format_map(program, layout)
-
-    return encode(program, layout, image), describe
+    return encode(program, layout, image), lambda: format_map(program, layout)

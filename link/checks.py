@@ -1,10 +1,9 @@
 """One look at every reference that the kept code makes, before any address is chosen."""
 
-from __future__ import annotations
-
 from tcc_py.elf import constants as c
 
 from .program import DISCARDED, MISSING, NOWHERE, Program
+lazy from .explain import report_faults
 
 # Relocations that need only their symbol's address.
 _DIRECT = frozenset((c.R_X86_64_64, c.R_X86_64_32, c.R_X86_64_32S, c.R_X86_64_PC32, c.R_X86_64_PLT32))
@@ -16,7 +15,7 @@ _THREAD_LOCAL = frozenset(
 _EITHER = (c.R_X86_64_NONE, c.R_X86_64_SIZE32, c.R_X86_64_SIZE64)
 
 # (section number, offset in it, index of the symbol in the section's unit)
-Reference = tuple[int, int, int]
+type Reference = tuple[int, int, int]
 
 
 class Faults:
@@ -58,8 +57,6 @@ def check_references(program: Program) -> list[int]:
             elif bound[symbol].kind == indirect_function:
                 indirect[number] = True
     if any(vars(faults).values()):
-        from .explain import report_faults
-
         report_faults(program, faults)
     return list(indirect)
 

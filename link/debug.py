@@ -4,8 +4,6 @@ What they say of dropped code is moved to address 0 (see `relocate`), as debugge
 build has and every fault report reads, loses those rows altogether.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 
 from tcc_py.elf import constants as c

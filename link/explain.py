@@ -1,7 +1,5 @@
 """The linker's messages. Imported only when something is wrong, so it can afford to look around."""
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError, Diagnostic, Location, nearest
 from tcc_py.elf import constants as c
 from tcc_py.elf.model import UNDEFINED

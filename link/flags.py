@@ -4,12 +4,11 @@ A flag is honoured, accepted because it cannot change a static program, or refus
 flag takes one dash or two, and its value follows `=` or comes as the next word.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
 from tcc_py.diagnostics import BuildError, Location
+lazy from tcc_py.diagnostics import nearest
 
 from .options import LinkOptions
 
@@ -112,8 +111,6 @@ def _split(word: str, following: Iterator[str]) -> tuple[str, str]:
     if name not in _KNOWN or (len(name) == 1 and equals):
         if word[1] in _JOINS_ITS_VALUE:
             return word[1], word[2:]
-        from tcc_py.diagnostics import nearest
-
         near = nearest(name, sorted(_KNOWN))
         raise BuildError.at(None, f"unknown linker option '{word}'", *([f"did you mean '--{near}'?"] if near else []))
     if name in _WITH_VALUE and not equals:

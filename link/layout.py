@@ -9,8 +9,6 @@ Segments never share a page of memory, yet the file holds no padding between the
 at the same offset into that page as it has in the file, which is all that mmap asks.
 """
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from tcc_py.diagnostics import BuildError

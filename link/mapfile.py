@@ -1,7 +1,5 @@
 """The text that -Map writes: why each archive member is there, what was dropped, and where everything went."""
 
-from __future__ import annotations
-
 from tcc_py.elf import constants as c
 
 from .layout import Layout

@@ -1,7 +1,5 @@
 """What can be asked of a link. `flags` fills this in from GNU ld's command line."""
 
-from __future__ import annotations
-
 
 class LinkOptions:
     def __init__(self) -> None:

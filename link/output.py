@@ -1,7 +1,5 @@
 """Finishes the image: headers, the origin note and the symbol table; or, for a flat binary, none of them."""
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError
 from tcc_py.elf import constants as c
 from tcc_py.elf import note

@@ -4,8 +4,6 @@ Global symbols are merged. Loaded sections stay apart, so that a later link can 
 are joined, as their readers expect.
 """
 
-from __future__ import annotations
-
 from tcc_py.elf import constants as c
 from tcc_py.elf.model import FOREIGN, UNDEFINED, ObjectFile, Section, Symbol
 from tcc_py.elf.writer import write_object

@@ -1,7 +1,5 @@
 """Says where an offset in an input section is, in the user's terms: its function, and its file and line."""
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import Location
 from tcc_py.elf import constants as c
 from tcc_py.elf.lines import LineTable

@@ -5,8 +5,6 @@ lists under the same numbers. Every symbol of every object is bound to such a nu
 or applying a relocation is a list look-up. A step that changes a section puts a new one in its place.
 """
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import Diagnostic
 from tcc_py.elf import constants as c
 from tcc_py.elf.model import LIBC, ObjectFile, Relocation, Section, Symbol
@@ -39,7 +37,7 @@ class Unit:
 
 
 # (section number, symbol, the unit that defines it)
-Definition = tuple[int, Symbol, Unit]
+type Definition = tuple[int, Symbol, Unit]
 
 
 class Program:

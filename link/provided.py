@@ -3,8 +3,6 @@
 Their values are known only after layout, so each gets a stand-in section whose address is filled in then.
 """
 
-from __future__ import annotations
-
 from tcc_py.elf import constants as c
 from tcc_py.elf.model import ABSOLUTE, Section, Symbol
 
@@ -28,7 +26,7 @@ _BOUNDARIES = {
 }
 
 # stand-in section number -> its boundary
-Provided = dict[int, tuple[str, int]]
+type Provided = dict[int, tuple[str, int]]
 
 
 def provide_symbols(program: Program) -> Provided:

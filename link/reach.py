@@ -1,7 +1,5 @@
 """Keeps the sections that the program can reach, by following relocations from the entry point."""
 
-from __future__ import annotations
-
 from tcc_py.elf import constants as c
 from tcc_py.elf.model import Section
 

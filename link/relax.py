@@ -9,13 +9,12 @@ An indirect function (IFUNC) is the exception: its address is chosen at start-up
 through a slot, and libc fills the slots from the table between `__rela_iplt_start` and `__rela_iplt_end`.
 """
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError
 from tcc_py.elf import constants as c
 from tcc_py.elf.model import ABSOLUTE, Relocation, Section, Symbol
 
 from .program import NOWHERE, Program
+lazy from .explain import error_at
 
 # A relocation against a symbol's GOT slot -> the same arithmetic on the slot's own address.
 _THROUGH_GOT = {
@@ -202,7 +201,5 @@ class _Rewriter:
         return None
 
     def _unknown_sequence(self, relocation: Relocation) -> BuildError:
-        from .explain import error_at
-
         message = f"{c.relocation_name(relocation[1])} is not on the instructions that the ABI prescribes for it"
         return error_at(self.program, self.number, relocation[0], message, "compile it without -fPIC")

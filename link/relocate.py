@@ -1,7 +1,5 @@
 """Copies the kept sections into the file's image, and fills in the addresses that they refer to."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable
 
@@ -11,6 +9,7 @@ from tcc_py.elf.model import Relocation
 from .layout import Layout, OutputSection
 from .program import NOWHERE, Program, Unit
 from .unwind import EH_FRAME, EH_FRAME_HEADER, encode_frame_header
+lazy from .explain import error_at, overflow
 
 # Every relocation that `relax` leaves stores symbol + addend - base. These are the bases.
 _ZERO, _PLACE, _THREAD_POINTER, _THREAD_BLOCK, _GOT = range(5)
@@ -38,7 +37,7 @@ _NOP = b"\x90"
 # In these lists a pair of zeros is the end, so dropped code is put at 1.
 _ZERO_TERMINATED = (".debug_ranges", ".debug_loc")
 
-_Store = Callable[[memoryview, int, int], None]
+type _Store = Callable[[memoryview, int, int], None]
 
 
 def build_image(program: Program, layout: Layout) -> bytearray:
@@ -110,13 +109,11 @@ class _Relocator:
                 is_relative, base, store = kinds[kind]
                 value -= address + offset if is_relative else base
                 store(contents, offset, value)
-            except (KeyError, struct.error):
+            except KeyError, struct.error:
                 self._store_or_refuse(number, contents, (offset, kind, symbol, addend), value)
 
     def _store_or_refuse(self, number: int, contents: memoryview, relocation: Relocation, value: int) -> None:
         """Addresses wrap at 64 bits, and a byte or a word may be signed. Any other misfit is an error."""
-        from .explain import error_at, overflow
-
         offset, kind, symbol, _ = relocation
         if kind == c.R_X86_64_NONE:
             return

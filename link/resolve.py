@@ -7,8 +7,6 @@ Our own libc is treated as if it were a shared library, since programs are writt
 `getline` or `write` to mean something else, with no clash, and libc goes on calling its own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from tcc_py.diagnostics import BuildError, Diagnostic, Location
@@ -18,6 +16,7 @@ from tcc_py.elf.model import ABSOLUTE, COMMON, UNDEFINED, ObjectFile, Section, S
 
 from .options import LinkOptions
 from .program import DISCARDED, MISSING, NOWHERE, Definition, Program, Unit
+lazy from .explain import duplicate_symbols
 
 # What a program may replace for libc too, as it may with glibc.
 REPLACEABLE = frozenset(
@@ -42,8 +41,6 @@ def load_inputs(inputs: Sequence[ObjectFile | Archive], options: LinkOptions, wa
         loader.wanted.append((options.entry, None))
     loader.take_members()
     if loader.duplicates and not options.allow_duplicates:
-        from .explain import duplicate_symbols
-
         raise duplicate_symbols(program, loader.duplicates)
     if slim := program.definitions.get("__gnu_lto_slim"):
         message = "this object holds gcc's intermediate code, not machine code"

@@ -5,8 +5,6 @@ many functions share. Any other is the distance back to a CIE, and makes it an F
 that its next field is relocated to. A length of 0 ends the table.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from struct import Struct
 

@@ -3,8 +3,6 @@
 It shows on an x86-64 machine what tcc-py does on a host that cannot run its programs and has no Keystone.
 """
 
-from __future__ import annotations
-
 import shlex
 import shutil
 import sys
@@ -12,15 +10,16 @@ from pathlib import Path
 
 from .debian import cached, run, unpack_system
 
-PYTHON = "python3.11"
+PYTHON = "python3.15"
+RELEASE = "forky"  # the first Debian that has it
 
 
 def _system() -> Path:
     def fill(folder: Path) -> None:
-        unpack_system([PYTHON, "libstdc++6"], "arm64", folder)
+        unpack_system([PYTHON, "libstdc++6"], "arm64", RELEASE, folder)
         run(sys.executable, "-m", "compileall", "-q", "-j0", folder / "usr/lib" / PYTHON)  # much quicker out here
 
-    return cached("arm64-python", fill)
+    return cached(f"arm64-{PYTHON}", fill)
 
 
 def create_environment(folder: Path) -> None:

@@ -1,7 +1,5 @@
 """Downloads from the Debian mirrors this machine already uses. Needs no root and installs nothing."""
 
-from __future__ import annotations
-
 import fcntl
 import functools
 import os
@@ -12,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tcc-py" / "outside"
+SOURCES_RELEASE = "bookworm"  # whose versions of the programs the recipes are written for
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
@@ -39,12 +38,12 @@ def cached(name: str, fill: Callable[[Path], None]) -> Path:
 
 
 @functools.cache
-def _apt_get(architecture: str) -> list[str]:
+def _apt_get(architecture: str, release: str = SOURCES_RELEASE) -> list[str]:
     """An `apt-get` with up-to-date lists of its own, for a machine on which nothing is installed."""
-    state = CACHE / f"apt-{architecture}"
+    state = CACHE / f"apt-{release}-{architecture}"
     for folder in ("lists/partial", "archives/partial", "empty"):
         (state / folder).mkdir(parents=True, exist_ok=True)
-    mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI) $(RELEASE) main", "Origin: Debian")
+    mirrors = run("apt-get", "indextargets", "--format", f"$(REPO_URI) {release} main", "Label: Debian")
     if not mirrors:
         raise SystemExit("apt knows no Debian mirror: this needs Debian, after `apt-get update`")
     (state / "sources.list").write_text(
@@ -91,10 +90,11 @@ def unpack_package(package: str, folder: Path) -> None:
         run("dpkg-deb", "-x", archive, folder)
 
 
-def unpack_system(packages: list[str], architecture: str, folder: Path) -> None:
+def unpack_system(packages: list[str], architecture: str, release: str, folder: Path) -> None:
     """Unpack binary packages together with all that they depend on."""
-    run(*_apt_get(architecture), "install", "--yes", "--download-only", "--no-install-recommends", *packages)
-    archives = CACHE / f"apt-{architecture}" / "archives"
+    run(*_apt_get(architecture, release), "install", "--yes", "--download-only", "--no-install-recommends", *packages)
+    archives = CACHE / f"apt-{release}-{architecture}" / "archives"
     for archive in sorted(archives.glob("*.deb")):
         run("dpkg-deb", "-x", archive, folder)
+    (folder / "lib").symlink_to("usr/lib")
     shutil.rmtree(archives)

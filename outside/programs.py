@@ -1,7 +1,5 @@
 """The real programs that tcc-py is tested and measured on, and how each is built."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from collections.abc import Callable

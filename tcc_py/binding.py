@@ -7,8 +7,6 @@ The program then starts at its own `_start`, and calls our `__libc_start_main`.
 Our libc holds 32-bit addresses, so a position-independent program is put below 2 GB too.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from .asm import assemble

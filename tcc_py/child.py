@@ -6,8 +6,6 @@ stops when its input is closed, which also happens if the parent dies. This modu
 need not import all of that.
 """
 
-from __future__ import annotations
-
 import _thread
 import os
 import pickle
@@ -16,20 +14,19 @@ import sys
 from collections.abc import Generator
 from contextlib import suppress
 from functools import lru_cache
+lazy import subprocess
+lazy from typing import Any
 
 from . import emu
 from .diagnostics import BuildError
+lazy from .emu.observers.findings import Finding
+lazy from .emu.observers.instructions import Instruction
+lazy from .emu.observers.steps import Step, trace
+lazy from .emu.observers.watching import Selection
+lazy from .emulating import bind_to_libc, checks_for
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from .emu.observers.findings import Finding
-    from .emu.observers.instructions import Instruction
-    from .emu.observers.steps import Step
-
-    Fields = tuple[Any, ...]  # those of a tcc_py.Step
-    Ending = tuple[emu.Result, list[dict[str, Any]]]  # with the fields of each tcc_py.Finding
+type Fields = tuple[Any, ...]  # those of a tcc_py.Step
+type Ending = tuple[emu.Result, list[dict[str, Any]]]  # with the fields of each tcc_py.Finding
 
 _FIRST_BATCH, _LARGEST_BATCH = 16, 2048
 _SECONDS_TO_STOP = 5
@@ -45,8 +42,6 @@ class Job:
 
 def perform(job: Job) -> Generator[list[Fields] | Ending]:
     """The parent's side."""
-    import subprocess
-
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     pipe = subprocess.PIPE
     child = subprocess.Popen(command, 0, None, pipe, pipe, pipe, pass_fds=job.settings.stdio, start_new_session=True)
@@ -57,7 +52,7 @@ def perform(job: Job) -> Generator[list[Fields] | Ending]:
         with open(child.stdout.fileno(), "rb", closefd=False) as replies:
             while isinstance(reply := pickle.load(replies), list):
                 yield reply
-    except (EOFError, pickle.UnpicklingError):
+    except EOFError, pickle.UnpicklingError:
         last_words = child.stderr.read().decode(errors="replace")
         raise RuntimeError(f"the emulator's process died with status {child.wait()}\n{last_words}".rstrip()) from None
     finally:
@@ -82,7 +77,7 @@ def serve() -> None:
         for reply in replies:
             sys.stdout.buffer.write(pickle.dumps(reply))
             sys.stdout.buffer.flush()
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt, BrokenPipeError:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         replies.close()  # which removes the program's private /tmp
     os._exit(0)
@@ -94,8 +89,6 @@ def _interrupt_when_abandoned(main_thread: int) -> None:
 
 
 def _replies(job: Job) -> Generator[list[Fields] | Ending | BuildError]:
-    from .emulating import bind_to_libc, checks_for
-
     findings: list[Finding] = []
     settings = job.settings
     settings.bind = bind_to_libc
@@ -112,9 +105,6 @@ def _replies(job: Job) -> Generator[list[Fields] | Ending | BuildError]:
 
 
 def _steps(job: Job, everything: bool, functions: list[str]) -> Generator[list[Fields], None, emu.Result]:
-    from .emu.observers.steps import Step, trace
-    from .emu.observers.watching import Selection
-
     batch, size = [], _FIRST_BATCH
     for item in trace(job.image, job.argv, job.settings, Selection(everything, functions)):
         if isinstance(item, Step):

@@ -1,18 +1,16 @@
 """The `tcc-py` command: finds the subcommand, and turns whatever it raises into a message and an exit status."""
 
-from __future__ import annotations
-
 import os
 import sys
+lazy import signal
+lazy import traceback
+lazy from typing import NoReturn
 
 from . import __version__, console
 from .console import UsageError
 from .diagnostics import BuildError, Diagnostic
 from .interpreter import tuned_for_building
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
+lazy from .diagnostics import nearest
 
 # Name -> module in commands/.
 COMMANDS = {
@@ -73,8 +71,6 @@ def main() -> NoReturn:
         with tuned_for_building():
             os._exit(execute(sys.argv[1:]))
     except KeyboardInterrupt:
-        import signal
-
         console.die_of(signal.SIGINT)
 
 
@@ -132,8 +128,6 @@ def run_command(name: str, arguments: list[str]) -> int:
 
 
 def _unknown_command(name: str) -> UsageError:
-    from .diagnostics import nearest
-
     if "." in name or name.startswith("-") or name in ("gcc", "clang"):
         hint = "'tcc-py build FILE' builds, 'tcc-py run FILE' also runs, and 'tcc-py cc' takes gcc's flags"
     elif name in _LIKELY_MEANT:
@@ -147,8 +141,6 @@ def _unknown_command(name: str) -> UsageError:
 
 def _report_internal_error(error: Exception) -> None:
     """A stage says where in the user's source it was by adding a note to the exception."""
-    import traceback
-
     if os.environ.get("TCC_PY_TRACEBACK"):
         sys.stderr.write(getattr(error, "worker_traceback", "".join(traceback.format_exception(error))))
         return

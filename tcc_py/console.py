@@ -1,15 +1,13 @@
 """What the commands say to the user, and how they end. Only the command line uses this: the library prints nothing."""
 
-from __future__ import annotations
-
 import os
 import sys
+lazy import resource
+lazy import signal
+lazy from typing import NoReturn, TextIO
 
 from .diagnostics import Diagnostic
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn, TextIO
+lazy from .diagnostics import render, render_json
 
 
 class UsageError(Exception):
@@ -33,8 +31,6 @@ def report(diagnostics: list[Diagnostic], *, colour: bool | None = None, as_json
     """Show errors and warnings on standard error. Bytes of the user's files that are not UTF-8 pass through."""
     if not diagnostics and not as_json:
         return
-    from .diagnostics import render, render_json
-
     if colour is None:
         colour = wants_colour(sys.stderr)
     texts = [render_json(diagnostics)] if as_json else [render(diagnostic, colour) for diagnostic in diagnostics]
@@ -45,9 +41,6 @@ def report(diagnostics: list[Diagnostic], *, colour: bool | None = None, as_json
 
 def die_of(number: int) -> NoReturn:
     """End this process by a signal, so that the shell or make that started it sees the true cause."""
-    import resource
-    import signal
-
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file of Python helps nobody
     if number != signal.SIGKILL:
         signal.signal(number, signal.SIG_DFL)

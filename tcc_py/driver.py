@@ -6,8 +6,6 @@
 Each stage is imported when it is first needed, as a small build spends most of its time importing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 
@@ -18,17 +16,12 @@ from .interpreter import collect_if_crowded, tuned_for_building
 from .progress import Progress
 from .request import ASSEMBLY, ASSEMBLY_WITH_CPP, HEADER, C, Request, Source
 from .workers import Workers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeVar
-
-    from .asm import LineCache, Settings
-    from .cc.compilation import Compilation
-    from .cc.preprocess import HeaderCache
-    from .link.flags import LinkCommand
-
-    Product = TypeVar("Product")
+lazy from .asm import LineCache, Settings, assemble, assemble_piece, join_pieces
+lazy from .cc.compilation import Compilation, compile_unit, emit
+lazy from .cc.preprocess import HeaderCache, preprocess_to_text
+lazy from .libc_archive import libc_archive
+lazy from .link.flags import InputRequest, LinkCommand, parse_flags
+lazy from .linking import link_files
 
 # A worker costs a few milliseconds, and more as the process grows. These are each worth several times that.
 _SOURCE_BYTES_PER_WORKER = 6000
@@ -52,9 +45,6 @@ class Build:
         self.on_parsed: Callable[[Compilation], None] = lambda _: None  # called in whichever process parsed it
 
     def executable(self) -> bytes:
-        from .link.flags import InputRequest
-        from .linking import link_files
-
         command = self.link_command  # first, so that a wrong flag is refused before the long part
         objects = {source.name: obj for source, obj in self.objects().items()}
         if self.request.options.check and any(_defines(obj, command.options.entry) for obj in objects.values()):
@@ -104,20 +94,14 @@ class Build:
 
     @cached_property
     def link_command(self) -> LinkCommand:
-        from .link.flags import parse_flags
-
         return parse_flags(self.request.linker_words)
 
     @cached_property
     def headers(self) -> HeaderCache:
-        from .cc.preprocess import HeaderCache
-
         return HeaderCache()
 
     @cached_property
     def assembled_lines(self) -> LineCache:
-        from .asm import LineCache
-
         return LineCache()
 
     def _sources_with_cpp(self) -> list[Source]:
@@ -127,11 +111,9 @@ class Build:
         return [source for source in self._sources_with_cpp() if source.language != ASSEMBLY_WITH_CPP]
 
     def _libc(self) -> str:
-        from .libc_archive import libc_archive
-
         return libc_archive(workers=self.workers, progress=self.progress)
 
-    def _translate(self, sources: list[Source], step: Callable[[_Unit], Product]) -> dict[Source, Product]:
+    def _translate[Product](self, sources: list[Source], step: Callable[[_Unit], Product]) -> dict[Source, Product]:
         """Take every source through `step`, in parallel, and gather their messages in the order of the sources."""
         units = [_Unit(self, source, number) for number, source in enumerate(sources)]
         sizes = [len(unit.data) for unit in units]
@@ -165,7 +147,7 @@ class _Unit:
         self.warnings: list[Diagnostic] = []
         self.dependencies: list[tuple[str, bool]] = []
 
-    def attempt(
+    def attempt[Product](
         self, step: Callable[[_Unit], Product]
     ) -> tuple[Product | None, list[Diagnostic], list[tuple[str, bool]]]:
         """The product or None, the messages, and the files that were included."""
@@ -181,8 +163,6 @@ class _Unit:
             self.build.progress.reach(self.number, 1)
 
     def preprocessed(self) -> str:
-        from .cc.preprocess import preprocess_to_text
-
         text, self.dependencies = preprocess_to_text(
             self.name,
             self.data,
@@ -196,8 +176,6 @@ class _Unit:
         return text
 
     def dump(self, stage: str) -> str:
-        from .cc.compilation import emit
-
         return emit(stage, self.name, self.data, self.request.options, self.warnings, self.build.headers)
 
     def check_syntax(self) -> bool:
@@ -210,8 +188,6 @@ class _Unit:
         return "".join(self._compile_in_batches(lambda text: text))
 
     def object(self) -> ObjectFile:
-        from .asm import assemble, assemble_piece, join_pieces
-
         cache, settings = self.build.assembled_lines, self._assembler_settings()
         warnings = [] if self.request.options.silent else self.warnings
         if self.language == C:
@@ -225,8 +201,6 @@ class _Unit:
         return LIBC if self.request.library_code else otherwise
 
     def _assembler_settings(self) -> Settings:
-        from .asm import Settings
-
         request = self.request
 
         def note_read(path: str) -> bool:
@@ -243,14 +217,12 @@ class _Unit:
         )
 
     def parse(self) -> Compilation:
-        from .cc.compilation import compile_unit
-
         compilation = compile_unit(self.name, self.data, self.request.options, self.warnings, self.build.headers)
         self.dependencies = compilation.dependencies
         self.build.on_parsed(compilation)
         return compilation
 
-    def _compile_in_batches(self, finish: Callable[[str], Product]) -> list[Product]:
+    def _compile_in_batches[Product](self, finish: Callable[[str], Product]) -> list[Product]:
         """Parse here, then let workers take runs of functions through the back end and `finish` their assembly."""
         compilation = self.parse()
         batches, weights = _batch(compilation.weights)

@@ -1,16 +1,16 @@
 """Reading inputs and writing outputs, the same way for every command."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable
+lazy import shlex
 
 from .diagnostics import BuildError
 from .launcher import unwrap
+lazy from .diagnostics import nearest
 
 # (path, contents, is executable)
-Output = tuple[str, bytes, bool]
+type Output = tuple[str, bytes, bool]
 
 _SOURCE_SUFFIXES = (".c", ".h", ".s", ".S")
 _BINARY_MAGIC = (b"\x7fELF", b"!<arch>\n")
@@ -31,8 +31,6 @@ def read_input(path: str) -> bytes:
 
 
 def _similar_file(path: str) -> list[str]:
-    from .diagnostics import nearest
-
     folder, name = os.path.split(path)
     try:
         near = nearest(name, sorted(os.listdir(folder or ".")))
@@ -51,8 +49,6 @@ def expand_response_files(arguments: list[str]) -> list[str]:
         if not (argument.startswith("@") and os.path.isfile(argument[1:])):
             expanded.append(argument)
             continue
-        import shlex
-
         opened += 1
         if opened > _MAX_RESPONSE_FILES:
             raise BuildError.at(None, f"'{argument}': response files include each other without end")

@@ -4,8 +4,6 @@ argparse cannot: values are joined to their flags or not, whole families are ope
 flags matters. A flag is honoured, or accepted because it cannot change what a program does, or refused by name.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Iterator
 
@@ -13,6 +11,8 @@ from .console import UsageError
 from .diagnostics import Diagnostic
 from .files import expand_response_files
 from .request import ASSEMBLY, ASSEMBLY_WITH_CPP, HEADER, C, Request
+lazy from .commands.assembler import read_flags
+lazy from .diagnostics import nearest
 
 # Where a build may stop short of linking, earliest first. The earliest that is asked for wins.
 STAGES = ("dependencies", "preprocess", "tokens", "ast", "ir", "syntax", "compile", "assemble", "link")
@@ -283,8 +283,6 @@ class CommandLine:
         self._read(words)
 
     def _read_assembler_flags(self, words: list[str]) -> None:
-        from .commands.assembler import read_flags
-
         read_flags(words, self)
 
     def _stop_at(self, stage: str) -> None:
@@ -362,8 +360,6 @@ def _check_target(target: str) -> None:
 
 
 def _unrecognized(flag: str, other_flags: Iterable[str]) -> UsageError:
-    from .diagnostics import nearest
-
     known = ("--emit", "--help", "--darwin", "-static", "-nostdlib", "-nostdinc", "-pthread", "-pedantic", "-std")
     if not other_flags and flag.startswith(
         ("--trace", "--strace", "--profile", "--report", "--max-", "--timeout", "--dir")

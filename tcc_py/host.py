@@ -1,13 +1,10 @@
 """Running programs on the machine that tcc-py itself runs on."""
 
-from __future__ import annotations
-
 import os
 import sys
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import BinaryIO, NoReturn
+lazy import ctypes
+lazy import signal
+lazy from typing import BinaryIO, NoReturn
 
 _PR_SET_PDEATHSIG = 1
 _SYS_MEMFD_CREATE, _MFD_CLOEXEC = 319, 1
@@ -24,8 +21,6 @@ def own_command(*arguments: str) -> list[str]:
 
 def become(program: str | int, argv: list[str], environment: dict[str, str] | None = None) -> NoReturn:
     """Replace this process by the program at a path or a descriptor, without the signals that Python ignores."""
-    import signal
-
     sys.stdout.flush()
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
@@ -34,8 +29,6 @@ def become(program: str | int, argv: list[str], environment: dict[str, str] | No
 
 def file_in_memory(name: str, data: bytes) -> BinaryIO:
     """A file that can be executed and has no path. Only where `runs_our_programs`."""
-    import ctypes
-
     # Pythons that were built for an old glibc, as conda's are, have no os.memfd_create.
     descriptor = ctypes.CDLL(None, use_errno=True).syscall(_SYS_MEMFD_CREATE, os.fsencode(name)[:60], _MFD_CLOEXEC)
     if descriptor < 0:
@@ -48,8 +41,6 @@ def file_in_memory(name: str, data: bytes) -> BinaryIO:
 
 def run_natively(image: bytes, argv: list[str]) -> int:
     """Run an executable from memory on our own streams. Returns its status, or minus the signal that killed it."""
-    import signal
-
     file = file_in_memory(os.path.basename(argv[0]), image)
     from_terminal = (signal.SIGINT, signal.SIGQUIT)  # these reach the program by themselves
     passed_on = (signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
@@ -74,9 +65,6 @@ def run_natively(image: bytes, argv: list[str]) -> int:
 
 def _start(descriptor: int, argv: list[str]) -> NoReturn:
     try:
-        import ctypes
-        import signal
-
         # A grader that kills tcc-py for taking too long must not leave the program spinning.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         become(descriptor, argv)

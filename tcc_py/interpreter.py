@@ -1,7 +1,5 @@
 """The one owner of the process-wide settings that the stages need from Python."""
 
-from __future__ import annotations
-
 import _thread
 import gc
 import sys

@@ -4,7 +4,10 @@ A launcher is a three-line shell script that hands its own file to the emulator,
 It can be copied, renamed and deleted like any program. Its second line gives the version of this format.
 """
 
-from __future__ import annotations
+lazy import os
+lazy import shlex
+
+lazy from .host import own_command
 
 MAGIC = b"#!/bin/sh\n# tcc-py launcher, version "
 _VERSION = b"1"
@@ -13,11 +16,6 @@ _SCRIPT_SIZE = 512  # at least: shells refuse a script with a NUL near its start
 
 def wrap(image: bytes) -> bytes:
     """A launcher for `image`. What is not an executable, such as `ld -r`'s output, stays as it is."""
-    import os
-    import shlex
-
-    from .host import own_command
-
     if not image.startswith(b"\x7fELF") or image[16] == 1:  # ET_REL
         return image
     line = os.fsencode(shlex.join(own_command("stand-in", "program")))

@@ -4,9 +4,8 @@ A wheel holds the archive ready-made: setup.py runs this module. In a checkout i
 that lists the size and time of every file it was made from, and is made again when that list has changed.
 """
 
-from __future__ import annotations
-
 import os
+lazy import fcntl
 
 from .diagnostics import BuildError, Diagnostic
 from .files import write_output
@@ -14,6 +13,9 @@ from .libc import FOLDER, SOURCE_FOLDER
 from .progress import Progress
 from .request import Request
 from .workers import Workers, core_count
+lazy from .driver import Build
+lazy from .elf.archive import write_archive
+lazy from .elf.writer import write_object
 
 _CHECKOUT = os.path.dirname(FOLDER)
 _SHIPPED = os.path.join(FOLDER, "libc.a")
@@ -50,10 +52,6 @@ def libc_request() -> Request:
 
 
 def compile_libc(workers: Workers | None = None, progress: Progress | None = None) -> bytes:
-    from .driver import Build
-    from .elf.archive import write_archive
-    from .elf.writer import write_object
-
     request = libc_request()
     for file in sorted(_files_under(SOURCE_FOLDER), key=lambda file: file.startswith(_CHECKS)):
         if file.endswith((".c", ".s", ".S")) and not file.startswith(_OTHER_TARGETS):
@@ -95,8 +93,6 @@ def _is_current(path: str, stamp: bytes) -> bool:
 
 
 def _rebuild(path: str, stamp: bytes, workers: Workers | None, progress: Progress | None) -> None:
-    import fcntl
-
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(f"{path}.lock", "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -1,7 +1,5 @@
 """From a linker command line to the linker's inputs, for the driver and for `tcc-py ld`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 

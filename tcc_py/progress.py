@@ -1,9 +1,8 @@
 """How far a build has come. The driver reports it; only the command line shows it."""
 
-from __future__ import annotations
-
 import os
 import time
+lazy import mmap
 
 _QUIET_SECONDS = 0.7  # a build shorter than this shows nothing
 _REDRAW_SECONDS = 0.1
@@ -31,8 +30,6 @@ class ProgressBar(Progress):
         self._descriptor = descriptor
 
     def begin(self, names: list[str], weights: list[int]) -> None:
-        import mmap
-
         self._names = names
         self._weights = weights
         self._percents = mmap.mmap(-1, len(names) + 1)

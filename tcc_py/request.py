@@ -1,7 +1,5 @@
 """What a build is asked to do, in terms that owe nothing to any one command's flags."""
 
-from __future__ import annotations
-
 import os
 
 from .cc.options import Options

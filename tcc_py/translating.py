@@ -1,7 +1,5 @@
 """`--target`: the way from C, or from EIR, to EIR and the languages it translates to."""
 
-from __future__ import annotations
-
 import os
 import re
 from functools import cached_property

@@ -10,27 +10,24 @@ of a build are tasks, and so are the pieces of one file. Two pipes keep all thes
   writes back the one after it. The heaviest tasks go first, so that the last to finish are short.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+lazy import pickle
+lazy import signal
+lazy import traceback
+lazy from typing import Any, NoReturn
 
 from .diagnostics import BuildError
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, NoReturn, TypeVar
-
-    Result = TypeVar("Result")
-    Outcomes = dict[int, Any]  # by place in the queue: a task's result, or the exception it raised
+type Outcomes = dict[int, Any]  # by place in the queue: a task's result, or the exception it raised
 
 _MAX_JOBS = 256  # their bytes must fit in a pipe
 _ORPHAN_CHECK_SECONDS = 0.1
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 class Workers:
@@ -41,7 +38,7 @@ class Workers:
         self._idle: tuple[int, int] | None = None
         self._holds_core = True
 
-    def map(self, task: Callable[[int], Result], weights: Sequence[int], worth_a_fork: int) -> list[Result]:
+    def map[Result](self, task: Callable[[int], Result], weights: Sequence[int], worth_a_fork: int) -> list[Result]:
         """`[task(0), task(1), ...]`. Each worker must have tasks of weight `worth_a_fork` waiting for it.
 
         If tasks fail, the exception raised is the same for any number of workers.
@@ -55,7 +52,7 @@ class Workers:
             results = self._share(lambda place: task(order[place]), [weight // worth_a_fork for weight in waiting])
         return [result for _, result in sorted(zip(order, results, strict=True))]
 
-    def _share(self, task: Callable[[int], Result], workers_wanted: list[int]) -> list[Result]:
+    def _share[Result](self, task: Callable[[int], Result], workers_wanted: list[int]) -> list[Result]:
         queue = _Queue(len(workers_wanted))
         workers: list[_Worker] = []
 
@@ -156,19 +153,15 @@ class _Worker:
         os.close(writer)
 
     def collect(self) -> Outcomes:
-        import pickle
-
         try:
             with open(self._reader, "rb", closefd=False) as stream:
                 outcomes: Outcomes = pickle.load(stream)
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             hint = "if memory ran out, -j1 needs less of it"
             raise BuildError.at(None, "a worker process died before it had finished", hint) from None
         return outcomes
 
     def end(self) -> None:
-        import signal
-
         os.close(self._reader)
         os.kill(self._pid, signal.SIGKILL)
         os.waitpid(self._pid, 0)
@@ -176,8 +169,6 @@ class _Worker:
 
 def _serve(work: Callable[[], Outcomes], writer: int, parent: int) -> NoReturn:
     try:
-        import pickle
-        import signal
 
         def leave_if_orphaned(*_: object) -> None:
             if os.getppid() != parent:
@@ -197,6 +188,4 @@ def _serve(work: Callable[[], Outcomes], writer: int, parent: int) -> NoReturn:
 
 def _keep_traceback(error: Exception) -> None:
     """Pickling drops an exception's traceback, but keeps its attributes."""
-    import traceback
-
     vars(error).setdefault("worker_traceback", "".join(traceback.format_exception(error)))

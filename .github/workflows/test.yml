@@ -10,19 +10,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - { os: ubuntu-24.04, python: "3.11" }
-          - { os: ubuntu-24.04, python: "3.13" }
-          - { os: ubuntu-24.04, python: "3.15" }
-          - { os: ubuntu-24.04-arm, python: "3.12" }
-          - { os: macos-15, python: "3.12" } # Apple Silicon
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15] # the last is Apple Silicon
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7 # runs what --target js writes
+        with:
+          node-version: 26
       - name: Install, and trace an example
         run: pip install . && tcc-py emu examples/hello.c --trace
       - name: Test
@@ -30,8 +28,8 @@ jobs:
 
   everything:
     runs-on: ubuntu-24.04
-    container: python:3.11-bookworm
+    container: python:3.15-bookworm
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: bash .ci/run

@@ -6,8 +6,6 @@ chains. So a statement that only moves integers about keeps a *doubt*, the site 
 passes it to its target. If that is ever used, the report names the read.
 """
 
-from __future__ import annotations
-
 from .. import tree
 from ..ctype import ARRAY, ATOMIC, UNION, VOID
 from ..ir import ops

@@ -1,9 +1,5 @@
 """Signed overflow, bad shifts and division by zero."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from .. import tree
 from ..ctype import INTEGER, CType
 from ..ir import ops
@@ -12,9 +8,7 @@ from ..ir.ops import CONST, I32, I64
 from ..lower import scalars
 from ..lower.context import VALUES
 from .sites import spell
-
-if TYPE_CHECKING:
-    from .context import CheckedLowering
+lazy from .context import CheckedLowering
 
 _OPS = {"+": ops.ADD, "-": ops.SUB, "*": ops.MUL}
 

@@ -1,7 +1,5 @@
 """A file's way through the compiler under `--check`: checked functions, and static objects with gaps around them."""
 
-from __future__ import annotations
-
 from copy import copy
 
 from ..compilation import Compilation

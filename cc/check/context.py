@@ -1,10 +1,8 @@
 """The state of lowering one checked function: its record, its variables, and its calls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 from .. import tree
 from ..ctype import CType
@@ -24,13 +22,12 @@ RULES: dict[type, Callable[[CheckedLowering, Any], Any]] = {tree.Negate: arithme
 
 UNSET = 1  # a variable's flag before its first value
 
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
 _WORD = BYTES[8]
 _CALLER, _SITE, _LOCALS_END, _RECORD_SIZE = 0, 8, 16, 32  # `struct frame` in check.h
 
 
-def checks(*node_types: type) -> Callable[[_Rule], _Rule]:
-    def register(rule: _Rule) -> _Rule:
+def checks[Rule: Callable[..., Any]](*node_types: type) -> Callable[[Rule], Rule]:
+    def register(rule: Rule) -> Rule:
         RULES.update(dict.fromkeys(node_types, rule))
         return rule
 

@@ -5,15 +5,9 @@ that follow the last one named, `result` is what it returned, and a number is it
 A function that is not listed needs nothing: the run-time library notices for itself what unchecked code has written.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..ir.model import Symbol, Value
 from ..ir.ops import VOID
-
-if TYPE_CHECKING:
-    from .context import CheckedLowering
+lazy from .context import CheckedLowering
 
 _STEPS_BY_NAMES = {
     "memcpy mempcpy": "apart a b c, move a b c",

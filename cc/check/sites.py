@@ -1,7 +1,5 @@
 """What a checked program knows of its own source."""
 
-from __future__ import annotations
-
 from struct import Struct
 
 from tcc_py.diagnostics import Diagnostic, render

@@ -1,7 +1,5 @@
 """Sorts a function's variables by how they are watched, and finds the statements that only move values about."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The kinds of debugging entry that we write. They are fixed, so that every piece of a file numbers them alike."""
 
-from __future__ import annotations
-
 from ..x86.directives import string
 
 UNIT_START = ".Ldebug_info"
@@ -72,7 +70,7 @@ _KINDS = {
     "enumerator": (0x28, False, "name const_value"),
 }
 
-Expression = list[tuple[int, str]]
+type Expression = list[tuple[int, str]]
 
 
 def _variants(attributes: str) -> list[tuple[str, ...]]:

@@ -1,7 +1,5 @@
 """Debugging entries for C's types."""
 
-from __future__ import annotations
-
 from .. import ctype
 from ..ctype import ARRAY, BOOL, COMPLEX, FLOAT, FUNCTION, POINTER, UNION, VOID, CType
 from ..tree import Local
@@ -13,7 +11,7 @@ _DW_ATE_BOOLEAN, _DW_ATE_COMPLEX_FLOAT, _DW_ATE_FLOAT = 2, 3, 4
 _DW_ATE_SIGNED, _DW_ATE_SIGNED_CHAR, _DW_ATE_UNSIGNED, _DW_ATE_UNSIGNED_CHAR = 5, 6, 7, 8
 
 # A type without its qualifiers and typedef name, then those two.
-Key = tuple[CType, int, str]
+type Key = tuple[CType, int, str]
 
 
 class Types:

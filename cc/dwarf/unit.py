@@ -3,8 +3,6 @@
 One compile unit is written in stretches: its head and types first, then each function beside its code, then its tail.
 """
 
-from __future__ import annotations
-
 import os
 from bisect import bisect_left, bisect_right
 from itertools import groupby

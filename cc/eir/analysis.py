@@ -1,17 +1,12 @@
 """What a function can do without: the limbs that nothing reads, and the cells that no call can disturb."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TypeVar
 
 from ..ir import ops
 from ..ir.graph import postorder
 from ..ir.model import Block, Function, Value
 from . import operations
 from .operations import MOST_LIMBS, WIDTHS, limbs_for
-
-_Node = TypeVar("_Node", bound=Hashable)
 
 # The low limbs of their results depend on the low limbs of their operands alone.
 _UPWARD = {ops.ADD, ops.SUB, ops.MUL, ops.OR, ops.XOR, ops.NEG, ops.NOT, ops.SEXT, ops.ZEXT, ops.TRUNC, ops.PHI}
@@ -78,14 +73,14 @@ def live_across_calls(function: Function) -> dict[Value, set[Value]]:
     return across
 
 
-def components(successors: Mapping[_Node, Sequence[_Node]]) -> dict[_Node, _Node]:
+def components[Node: Hashable](successors: Mapping[Node, Sequence[Node]]) -> dict[Node, Node]:
     """For each node, one that stands for all those that lie on a cycle with it (Kosaraju's algorithm)."""
-    predecessors: dict[_Node, list[_Node]] = {node: [] for node in successors}
+    predecessors: dict[Node, list[Node]] = {node: [] for node in successors}
     for node, targets in successors.items():
         for target in targets:
             predecessors[target].append(node)
-    leaders: dict[_Node, _Node] = {}
-    order: list[_Node | None] = postorder(None, lambda node: list(successors) if node is None else successors[node])
+    leaders: dict[Node, Node] = {}
+    order: list[Node | None] = postorder(None, lambda node: list(successors) if node is None else successors[node])
     for leader in reversed(order):
         if leader is not None and leader not in leaders:
             members = postorder(leader, lambda node: [each for each in predecessors[node] if each not in leaders])

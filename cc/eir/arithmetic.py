@@ -4,16 +4,14 @@ A number is a list of limbs, lowest first, each a constant or a cell. `widths` a
 of a result, which may be fewer than its type has. A result may share cells with its operands.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from .emitter import Emitter, Limb
 from .operations import LIMB_BITS
 from .program import LARGEST, WORDS, Operand
 
-Number = Sequence[Limb]
-Widths = Sequence[int]
+type Number = Sequence[Limb]
+type Widths = Sequence[int]
 
 _MOST_DOUBLINGS_IN_PLACE = 4
 

@@ -4,12 +4,10 @@ This works on the finished instructions, where values that share a cell need no 
 one of the function's own labels is a call, and comes back to the next line, or else never comes back.
 """
 
-from __future__ import annotations
-
 from .program import Operand
 
 LABEL = ":"
-Line = tuple[Operand, ...]
+type Line = tuple[Operand, ...]
 
 
 def coalesce(lines: list[Line], copies: list[tuple[int, int]], prefix: str) -> list[Line]:

@@ -1,7 +1,5 @@
 """Parsed C files to the text of one EIR program."""
 
-from __future__ import annotations
-
 from ..compilation import Compilation
 from ..ir.model import Function, Value
 from ..ir.ops import CALL, GLOBAL

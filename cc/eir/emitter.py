@@ -1,7 +1,5 @@
 """Collects one function's instructions, remembering what the registers hold, and tidies them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -21,7 +19,7 @@ class Cell(NamedTuple):
     offset: int = 0
 
 
-Limb = Cell | int
+type Limb = Cell | int
 
 
 class Emitter:

@@ -7,8 +7,6 @@ keeps its live cells on the control stack during such a call, and its slots on t
 Arguments and results travel in cells that all functions share, and the return address in D.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from ..ir import ops
@@ -26,7 +24,7 @@ from .selection import Selector, plus
 _LARGEST_FIXED_FRAME = 1024
 _MOST_CASES_IN_A_ROW = 3
 
-_Case = tuple[int, int, str]  # lowest, highest, label
+type _Case = tuple[int, int, str]  # lowest, highest, label
 
 
 class FunctionWriter:

@@ -1,7 +1,5 @@
 """Runs EIR, by translating each part to Python when control first arrives there."""
 
-from __future__ import annotations
-
 import mmap
 from collections.abc import Callable
 from typing import Any, BinaryIO, NamedTuple

@@ -4,8 +4,6 @@ Aggregates become addresses and copies, variable arguments a block of memory, at
 too long to write in place becomes calls of libc/src/eir/arithmetic.c. Afterwards a call's arguments are all scalars.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..ir import ops

@@ -3,8 +3,6 @@
 A file of the library is parsed when one of its names is first needed, and a function is lowered when it is reached.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from typing import Protocol

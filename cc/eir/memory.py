@@ -18,8 +18,6 @@ read as it was written never pays for it.
 A cell is a word that holds one limb of one IR value. C cannot point at it, so it is never tagged.
 """
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import BuildError
 
 from ..ir.model import Data, Symbol

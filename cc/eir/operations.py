@@ -1,7 +1,5 @@
 """How values are divided into limbs, and the operations that this back end adds to the IR."""
 
-from __future__ import annotations
-
 from ..ir.model import ACCESSES
 from ..ir.ops import F32, F64, F80, I32, I64, Op
 

@@ -1,7 +1,5 @@
 """A program in EIR, and the reader of its text. ELVM.md in shinh/elvm defines the format."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
@@ -27,7 +25,7 @@ _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{1,2})|(.))")
 _ESCAPED = {"n": "\n", "t": "\t", "b": "\b", "f": "\f", "r": "\r", '"': '"', "\\": "\\"}
 _NUMBER = re.compile(r"-?[0-9]{1,100}")
 
-Operand = str | int  # a register or a number
+type Operand = str | int  # a register or a number
 
 
 class Instruction(NamedTuple):

@@ -1,7 +1,5 @@
 """The routines on single words that compiled code calls. Each returns to D, and may change any register but SP."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .memory import CONTINUED, CONTROL, SHADOW, STATUS, tag

@@ -1,7 +1,5 @@
 """The EIR for each operation that neither calls nor ends a block."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..ir import ops
@@ -112,7 +110,7 @@ def plus(limb: Limb, offset: int) -> Limb:
     return (limb + offset) % WORDS if isinstance(limb, int) else Cell(limb.address, limb.offset + offset)
 
 
-_Rule = Callable[[Selector, Value, Widths], Number]
+type _Rule = Callable[[Selector, Value, Widths], Number]
 _RULES: dict[Op, _Rule] = {}
 
 

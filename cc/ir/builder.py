@@ -1,7 +1,5 @@
 """Appends instructions to a block, folding each as it comes."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from .fold import RULES

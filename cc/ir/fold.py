@@ -4,11 +4,8 @@ A rule returns a simpler value that means the same, or None to keep the instruct
 their usual order: constants go to the right. Nothing that would trap is folded, and floats are folded exactly.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from .. import floats
 from . import ops
@@ -44,11 +41,9 @@ from .ops import (
     ZEXT,
     Op,
 )
+lazy from .builder import Builder
 
-if TYPE_CHECKING:
-    from .builder import Builder
-
-    Rule = Callable[[Builder, Value], Value | None]
+type Rule = Callable[[Builder, Value], Value | None]
 
 RULES: dict[Op, Rule] = {}
 _NEAR = 1 << 24  # offsets from an address stay small enough for any machine to encode

@@ -1,14 +1,10 @@
 """The control-flow graph: editing its edges, ordering its blocks, and finding dominators and loops."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from .model import Block, Function, Value
 from .ops import JUMP, VOID
 
-_Node = TypeVar("_Node")
 _DEEPEST_LOOP = 24  # deeper ones count as part of the loop around them, as each level lists all the blocks inside it
 
 
@@ -72,7 +68,7 @@ def split_edge(pred: Block, succ_index: int) -> Block:
     return middle
 
 
-def postorder(start: _Node, successors: Callable[[_Node], Iterable[_Node]]) -> list[_Node]:
+def postorder[Node](start: Node, successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """All that `start` leads to, depth first. Reversed, it has the successor that was visited last come first."""
     reached = {start}
     order = []

@@ -1,14 +1,10 @@
 """The IR's data: a function is blocks of values, and a value is an operation on other values."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .ops import CONST, F32, F64, F80, GLOBAL, I32, I64, SLOT, Op, Type
-
-if TYPE_CHECKING:
-    from ..tree import Local
-    from .graph import Loop
+lazy from ..tree import Local
+lazy from .graph import Loop
 
 
 class Symbol:
@@ -89,7 +85,7 @@ class Aggregate:
         self.overlays: list[Aggregate] = []  # the members that all start at 0, if a long double fills the value
 
 
-Shape = Type | Aggregate
+type Shape = Type | Aggregate
 
 
 class Signature:

@@ -1,7 +1,5 @@
 """The IR's types and operations."""
 
-from __future__ import annotations
-
 
 class Type:
     """What a value can be. Narrower integers exist only in memory; pointers are I64."""

@@ -11,8 +11,6 @@
 A value is its operation, its type or access, its arguments, then `+imm` and `[aux]` where they say something.
 """
 
-from __future__ import annotations
-
 from . import ops
 from .model import Access, Aggregate, Block, Function, InlineAsm, Shape, Signature, Slot, Symbol, Value
 

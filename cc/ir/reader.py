@@ -1,7 +1,5 @@
 """Reads the text that `printer` writes, so that a test can state a pass's input by hand."""
 
-from __future__ import annotations
-
 import re
 from ast import literal_eval
 

@@ -1,7 +1,5 @@
 """Checks what every pass may assume of a function. Tests run it after each one; users never do."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from . import ops

@@ -3,8 +3,6 @@
 An object that fits no register goes through the library, by address.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..ctype import BOOL_TYPE, LONG, VOID_TYPE, CType

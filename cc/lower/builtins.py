@@ -1,7 +1,5 @@
 """The operations that C cannot spell (see `tree.Builtin`)."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ir import ops
 from ..ir.model import Value

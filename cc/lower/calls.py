@@ -1,7 +1,5 @@
 """Calls: real ones, and those replaced by the callee's body."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ctype import COMPLEX, VOLATILE, CType
 from ..ir import ops

@@ -1,7 +1,5 @@
 """Expressions whose only use is to choose between two blocks. No 0 or 1 is ever made for these."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ctype import BOOL, POINTER
 from ..ir.model import Block, Value

@@ -1,9 +1,7 @@
 """The state of lowering one function, and the tables that send each kind of node to its rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from .. import tree
 from ..ctype import CType
@@ -16,11 +14,9 @@ from .unit import Unit, local_label
 VALUES: dict[type, Callable[[Lowering, Any], Value]] = {}
 STATEMENTS: dict[type, Callable[[Lowering, Any], object]] = {}
 
-_Rule = TypeVar("_Rule", bound=Callable[..., Any])
 
-
-def lowers(*node_types: type) -> Callable[[_Rule], _Rule]:
-    def register(rule: _Rule) -> _Rule:
+def lowers[Rule: Callable[..., Any]](*node_types: type) -> Callable[[Rule], Rule]:
+    def register(rule: Rule) -> Rule:
         for node_type in node_types:
             STATEMENTS[node_type] = rule
             if issubclass(node_type, tree.Expr):

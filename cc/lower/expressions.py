@@ -1,7 +1,5 @@
 """Expressions, for their values."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ctype import ATOMIC, FLOAT, INTEGER, STRUCT, VOID
 from ..ir import ops

@@ -1,7 +1,5 @@
 """`asm` statements. Each output goes through a slot of its own, so the statement itself gives no value."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ir import ops
 from ..ir.model import BYTES, Access, InlineAsm

@@ -1,18 +1,12 @@
 """Calls of the C library that a few instructions, or a cheaper call, can replace."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from .. import floats, tree
 from ..ctype import FLOAT_TYPE, INT, LONG
 from ..ir import ops
 from ..ir.builder import Join
 from ..ir.model import BYTES, Block, Signature, Value
 from ..ir.ops import CONST, F32, F64, F80, I32, I64, Type
-
-if TYPE_CHECKING:
-    from .context import Lowering
+lazy from .context import Lowering
 
 _LARGEST_EXPANDED = 128
 _ROUNDINGS = ("floor", "ceil", "trunc", "round", "rint", "nearbyint")

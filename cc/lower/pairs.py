@@ -4,8 +4,6 @@ Like a struct, each is represented by its address. An operation loads the halves
 and the optimizer later removes the slots.
 """
 
-from __future__ import annotations
-
 from ..ctype import BOOL, COMPLEX, FLOAT, INT, LONG, UNSIGNED_LONG, CType
 from ..ir import ops
 from ..ir.model import BYTES, Access, Value
@@ -14,7 +12,7 @@ from . import scalars
 from .context import Lowering
 from .shapes import access_of, scalar_access
 
-Halves = tuple[Value, Value]
+type Halves = tuple[Value, Value]
 
 _MODES = {4: "s", 8: "d", 16: "x"}  # libgcc's letter for each floating format
 

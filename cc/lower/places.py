@@ -1,7 +1,5 @@
 """Lvalues: finding where they are, and reading, writing and initializing them."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ctype import ATOMIC, COMPLEX, UNION, VOLATILE, CType, Field
 from ..ir import ops
@@ -12,7 +10,7 @@ from .context import Lowering
 from .shapes import access_of, chunks, scalar_access
 
 # A base address, a constant offset from it, and whether the way there led through a union.
-Place = tuple[Value, int, bool]
+type Place = tuple[Value, int, bool]
 
 POINTER_ACCESS = BYTES[8]
 

@@ -4,8 +4,6 @@ Nothing here depends on having lowered anything, so each function can then be co
 Sizes are in tokens.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ..ir.graph import postorder

@@ -3,8 +3,6 @@
 An integer narrower than `int` is always held as an I32, extended as its type says.
 """
 
-from __future__ import annotations
-
 from .. import floats
 from ..ctype import BOOL, FLOAT, CType
 from ..ir import ops

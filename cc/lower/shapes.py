@@ -1,7 +1,5 @@
 """How C's types look to the IR."""
 
-from __future__ import annotations
-
 from ..ctype import ARRAY, BOOL, COMPLEX, FLOAT, INTEGER, POINTER, STRUCT, UNION, VOID, VOLATILE, CType
 from ..ir import ops
 from ..ir.model import ACCESSES, BYTES, Access, Aggregate, Shape
@@ -26,7 +24,7 @@ _SCALARS = {
 _LARGEST_TAKEN_APART = 64
 _MOST_PIECES = 8
 
-Pieces = list[tuple[int, Access]]
+type Pieces = list[tuple[int, Access]]
 
 
 def access_of(type: CType) -> Access | None:

@@ -1,7 +1,5 @@
 """Statements, and whole functions."""
 
-from __future__ import annotations
-
 from .. import tree
 from ..ctype import INT, LONG, VOID
 from ..ir import ops

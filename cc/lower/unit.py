@@ -1,7 +1,5 @@
 """What all the functions of a translation unit share: symbols, static data and the inlining plan."""
 
-from __future__ import annotations
-
 from ..ctype import FUNCTION, array_of
 from ..ir.model import Data, Symbol
 from ..options import Options

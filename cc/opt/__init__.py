@@ -1,7 +1,5 @@
 """The optimizer: one table of passes, each of which takes a function in SSA form and leaves it so."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..ir.model import Function

@@ -1,7 +1,5 @@
 """Whether a store can change what a load reads."""
 
-from __future__ import annotations
-
 from ..ir.model import Value
 from ..ir.ops import ADD, CALL, GLOBAL, SLOT, VOID, Type
 

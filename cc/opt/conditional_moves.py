@@ -5,8 +5,6 @@ b2: %n = neg %x; jump b3           ==>          %r = select %c, %n, %x
 b3: %r = phi %x, %n
 """
 
-from __future__ import annotations
-
 from ..ir.builder import Builder
 from ..ir.graph import keep_only_successor, order_blocks, pred_index, remove_predecessor
 from ..ir.model import Block, Function, Value

@@ -1,7 +1,5 @@
 """Removes the values that no effect depends on. It leaves no argument forwarded, and every value's uses counted."""
 
-from __future__ import annotations
-
 from ..ir.model import Function, Value
 
 

@@ -8,8 +8,6 @@ Each hoisted value needs a register for the whole loop, so only small loops take
 which might write.
 """
 
-from __future__ import annotations
-
 from ..ir.graph import Loop, find_loops, order_blocks, split_edge
 from ..ir.model import Function, Value
 from ..ir.ops import CALL, COMPARISONS, GLOBAL, LOAD, SLOT, STORE

@@ -7,8 +7,6 @@
 Needs counted uses, and leaves them no lower than they are.
 """
 
-from __future__ import annotations
-
 from ..ir.fold import holds
 from ..ir.graph import order_blocks, pred_index, remove_predecessor, set_predecessor
 from ..ir.model import Block, Function, Value

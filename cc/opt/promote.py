@@ -11,8 +11,6 @@ made only when a look-up ends at such a join, so none is dead, and a look-up is 
 grow with variables times blocks.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise

@@ -8,8 +8,6 @@
 Blocks come in reverse postorder, so every argument but a loop's has been simplified before its user.
 """
 
-from __future__ import annotations
-
 from ..ir.builder import Builder
 from ..ir.fold import RULES
 from ..ir.graph import find_dominators, keep_only_successor, order_blocks, remove_predecessor
@@ -18,7 +16,7 @@ from ..ir.ops import BRANCH, CONST, EQ, GLOBAL, INVERSE, IS_CONSTANT, LOAD, NE, 
 from .aliases import may_overlap, only_reads
 
 # The latest load or store of each (address, offset, size) that is known to be still valid.
-Memory = dict[tuple[Value, int, int], Value]
+type Memory = dict[tuple[Value, int, int], Value]
 _MEMORY_LIMIT = 24
 
 

@@ -10,10 +10,6 @@ the same pass, since C cannot be parsed without knowing which names are types.
     state and errors   state, scope, keywords, predefined, recovery, suggestions, slips
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..options import Options
 from ..source import Reporter
 from ..tree import Expr, TranslationUnit
@@ -22,9 +18,10 @@ from .attributes import has_attribute
 from .predefined import file_scope
 from .scope import Alias, Constant, Scope, Typedef, tag_key
 from .state import Abandon, Parser, Unclosed
-
-if TYPE_CHECKING:
-    from ..preprocess import Tokens
+lazy from ..preprocess import Tokens
+lazy from ..warnings import check_unit
+lazy from . import builtins
+lazy from .inline_asm import file_scope_asm
 
 __all__ = [
     "Alias",
@@ -43,8 +40,6 @@ __all__ = [
 # translation-unit: (declaration | file-scope-asm | pragma | ";")*
 def parse(tokens: Tokens, options: Options, reporter: Reporter) -> TranslationUnit:
     """Raises BuildError, with every mistake that was found, unless the unit is valid."""
-    from ..warnings import check_unit
-
     p = Parser(tokens.texts, tokens.positions, options, reporter, file_scope())
     while text := p.texts[p.at]:
         start = p.at
@@ -71,8 +66,6 @@ def _external_declaration(p: Parser, text: str) -> None:
     elif text[0] == "#":
         pragmas.pragma(p)
     elif p.keywords.get(text) == "asm":
-        from .inline_asm import file_scope_asm
-
         file_scope_asm(p)
     else:
         declarations.declaration(p, [])
@@ -93,6 +86,4 @@ def parse_expression(tokens: Tokens, scope: Scope, options: Options, reporter: R
 
 
 def has_builtin(name: str) -> bool:
-    from . import builtins
-
     return builtins.has_builtin(name)

@@ -1,7 +1,5 @@
 """GNU's `__atomic_` and `__sync_` builtins. Every operation is sequentially consistent, whatever order is asked for."""
 
-from __future__ import annotations
-
 from ..ctype import (
     ATOMIC,
     BOOL_TYPE,

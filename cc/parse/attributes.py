@@ -1,7 +1,5 @@
 """GNU's `__attribute__((...))` and C23's `[[...]]`: reading them, and what they do to types."""
 
-from __future__ import annotations
-
 from ..ctype import (
     COMPLEX,
     DOUBLE,
@@ -154,7 +152,7 @@ class Attribute:
         self.value: object = True  # as `Global.attributes` holds it
 
 
-Attributes = dict[str, Attribute]
+type Attributes = dict[str, Attribute]
 
 
 def _plain(name: str) -> str:

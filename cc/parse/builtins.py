@@ -1,7 +1,5 @@
 """GNU's `__builtin_` functions, made of ordinary nodes, the few `Builtin`s of the tree, and library calls."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .. import ctype, floats
@@ -43,7 +41,7 @@ _FLOATING = {"": ctype.DOUBLE, "f": ctype.FLOAT_TYPE, "l": ctype.LONG_DOUBLE}
 _SIGNED = {"": INT, "l": LONG, "ll": ctype.LONG_LONG}
 _UNSIGNED = {"": ctype.UNSIGNED, "l": UNSIGNED_LONG, "ll": ctype.UNSIGNED_LONG_LONG}
 
-_Maker = Callable[[Use], Expr]
+type _Maker = Callable[[Use], Expr]
 _MAKERS: dict[str, tuple[_Maker, str, CType]] = {}
 
 

@@ -1,7 +1,5 @@
 """Function calls, including those to functions that were never declared."""
 
-from __future__ import annotations
-
 from ..ctype import (
     FUNCTION,
     INT,
@@ -21,6 +19,7 @@ from ..tree import AddressOf, Builtin, Call, Expr, Global, GlobalRef, entity_of
 from . import expressions, linkage
 from .conversions import assigned, convert, incomplete, value_of
 from .state import Abandon, Parser
+lazy from . import library, suggestions
 
 
 # arguments: "(" (assignment ("," assignment)*)? ")"
@@ -119,8 +118,6 @@ def _wrong_count(p: Parser, pos: int, symbol: Global | None, function: CType, va
 
 def implicit_declaration(p: Parser, name: str, pos: int) -> Global:
     """Declares a function where it is called, as C89 did. As in gcc, the library's functions get their true types."""
-    from . import library, suggestions
-
     symbol = p.linked.get(name)
     if symbol is None:
         suggestions.check_misspelt_keyword(p, name, pos)

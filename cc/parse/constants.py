@@ -5,8 +5,6 @@ evaluator is for the rest: floating and complex arithmetic, addresses, short cir
 it accepts whatever it can work out, which is more than the standard asks for.
 """
 
-from __future__ import annotations
-
 from .. import floats
 from ..ctype import BOOL, COMPLEX, FLOAT, INTEGER, INTEGER_OPERATIONS, POINTER, CType, wrap
 from ..tree import (
@@ -36,6 +34,7 @@ from ..tree import (
     TwoOperands,
 )
 from .state import Parser
+lazy from . import library_constants
 
 
 class NotConstant(Exception):
@@ -55,7 +54,7 @@ class Address:
 
 
 # An integer, or the bits of a floating value; the two parts of a complex one; an address.
-Value = int | tuple[int, int] | Address
+type Value = int | tuple[int, int] | Address
 
 
 def integer_value(p: Parser, node: Expr) -> int | None:
@@ -132,8 +131,6 @@ class Evaluator:
             case Negate() | Complement():
                 return self._unary(node)
             case Call() | Builtin(name="sqrt") if self.in_initializer:
-                from . import library_constants
-
                 if isinstance(node, Call):
                     return library_constants.call_value(self, node)
                 return library_constants.mathematical_value(self, "sqrt", node)

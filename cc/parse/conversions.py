@@ -1,7 +1,5 @@
 """The conversions that C applies without being asked (C11 6.3), made explicit, and casts."""
 
-from __future__ import annotations
-
 from .. import floats
 from ..ctype import (
     ARRAY,
@@ -50,6 +48,7 @@ from ..tree import (
 )
 from .constants import converted_number
 from .state import Abandon, Parser
+lazy from .suggestions import report_incomplete
 
 SINGLE_QUOTES_ADVICE = "double quotes make a string; a single character takes single quotes"
 
@@ -85,8 +84,6 @@ def address(node: Expr, pointer: CType, pos: int) -> Expr:
 
 def incomplete(p: Parser, pos: int, action: str, type: CType) -> Abandon:
     """Reports that a type's size or members are needed, but unknown."""
-    from .suggestions import report_incomplete
-
     report_incomplete(p, pos, action, type)
     return Abandon()
 

@@ -1,7 +1,5 @@
 """Declarations of types, functions and variables, at file scope and in blocks."""
 
-from __future__ import annotations
-
 from ..ctype import (
     ARRAY,
     COMPLEX,
@@ -24,6 +22,7 @@ from .conversions import address, incomplete, value_of
 from .scope import Typedef
 from .state import Abandon, Barrier, Parser
 from .storage import Items, StaticData
+lazy from .slips import spare_brace
 
 _STATEMENT_WORDS = frozenset(("if", "for", "while", "do", "switch", "return", "else"))
 
@@ -88,8 +87,6 @@ def _check_not_a_statement(p: Parser) -> None:
         raise p.fail(p.pos, "a '#' is missing: the directive is '#include'")
     if not _is_statement(p):
         return
-    from .slips import spare_brace
-
     brace = spare_brace(p)
     if p.at != p.resumed_at:  # or it is more of the same mistake
         notes = ["the function has ended already; is there a '}' too many above, or a '{' missing?"] if brace else []
@@ -102,8 +99,6 @@ def _check_not_a_statement(p: Parser) -> None:
 
 def _check_for_bare_body(p: Parser, found: declarators.Declarator) -> None:
     """After a function's heading, a `}` that closes nothing tells a forgotten `{` from a forgotten `;`."""
-    from .slips import spare_brace
-
     if brace := spare_brace(p):
         p.error(p.positions[p.at - 1], f"expected '{{' to begin the body of '{found.name}'")
         p.at = brace

@@ -1,7 +1,5 @@
 """Declarators: the `*name[3]` that names a thing and builds its type out of the specifiers'."""
 
-from __future__ import annotations
-
 from ..ctype import (
     ARRAY,
     FUNCTION,

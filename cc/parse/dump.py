@@ -1,13 +1,11 @@
 """The tree as indented text, for `--emit ast`."""
 
-from __future__ import annotations
-
 from .. import floats, tree
 from ..ctype import Field, spell
 from ..tree import Global, Label, Local, Node, TranslationUnit
 
 _MAX_INDENT = 100  # operator chains nest without limit
-_Child = tuple[str, Node]  # with the role that it plays, where that is not plain
+type _Child = tuple[str, Node]  # with the role that it plays, where that is not plain
 
 _ROLES = {"condition", "then", "otherwise", "step", "result"}
 _CHILD_ORDER = [

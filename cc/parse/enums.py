@@ -1,7 +1,5 @@
 """Enumerations."""
 
-from __future__ import annotations
-
 from ..ctype import INT, INTEGER, LONG, UNSIGNED_LONG, CType, complete_variants, integer_type, quote
 from . import attributes, declarators, expressions, linkage, records
 from .scope import Constant

@@ -5,8 +5,6 @@ expression is an operand, found by its first token, and then any operators that 
 allows. What the operators mean is in `operators`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -31,6 +29,8 @@ from .conversions import cast, condition_of, incomplete, value_of
 from .members import complex_part, member_access
 from .scope import BROKEN, Alias, Constant, Typedef
 from .state import MAX_NESTING, Abandon, Parser
+lazy from .builtins import builtin
+lazy from .suggestions import report_undeclared
 
 COMMA, ASSIGNMENT, CONDITIONAL, OR, AND = range(1, 6)
 BIT_OR, BIT_XOR, BIT_AND, EQUALITY, RELATION, SHIFT, SUM, PRODUCT, UNARY, POSTFIX = range(6, 16)
@@ -144,16 +144,11 @@ def _other_name(p: Parser, name: str) -> Expr:
     p.at += 1
     if type(meaning) is Alias:
         return meaning.expression
-    if name.startswith(_BUILTIN_PREFIXES):
-        from .builtins import builtin
-
-        if node := builtin(p, name, pos):
-            return node
+    if name.startswith(_BUILTIN_PREFIXES) and (node := builtin(p, name, pos)):
+        return node
     if p.texts[p.at] == "(" and meaning is None:
         return reference(p, calls.implicit_declaration(p, name, pos), pos)
     if meaning is not BROKEN:
-        from .suggestions import report_undeclared
-
         report_undeclared(p, name, pos)
     raise Abandon
 
@@ -397,7 +392,7 @@ _KEYWORD_OPERANDS: dict[str, Callable[[Parser], Expr]] = {
 }
 
 # An operator has a precedence, and either a builder for its two operands or a rule that reads the rest of it.
-_Operator = tuple[int, operators.Builder | None, Any]
+type _Operator = tuple[int, operators.Builder | None, Any]
 _NO_OPERATOR: _Operator = (0, None, None)
 _LEVELS: dict[str, _Operator] = {
     ",": (COMMA, operators.comma, None),

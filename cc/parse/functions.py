@@ -1,12 +1,12 @@
 """Function definitions, in the new style and the old."""
 
-from __future__ import annotations
-
 from ..ctype import FUNCTION, VOID, CType, alike, default_promoted, function_of, is_complete, quote
 from ..tree import Block, Declare, Function, Global, Local, LocalRef
 from . import declarators, linkage, specifiers, statements
 from .conversions import convert, incomplete
 from .state import Body, Parser, Unclosed
+lazy from ..warnings import check_function
+lazy from .slips import unclosed_brace
 
 
 def has_body(p: Parser, parameters: declarators.Parameters) -> bool:
@@ -33,8 +33,6 @@ def refuse_nested(p: Parser, outer: Body, found: declarators.Declarator, start: 
     """A definition within another is GNU's extension if the braces balance, and otherwise a forgotten `}`."""
     if p.texts[p.closing(p.texts.index("{", outer.start))]:
         return p.unsupported(found.pos, "nested functions")
-    from .slips import unclosed_brace
-
     symbol = outer.function.symbol
     message = f"a '}}' is missing above: '{found.name}' begins before '{symbol.name}' has ended"
     p.error(found.pos, message, (symbol.pos, f"'{symbol.name}' begins here"), *unclosed_brace(p, outer.start, start))
@@ -84,8 +82,6 @@ def definition(
         statements.check_jumps(p, p.body)
     p.body = p.block = None
     if not p.reporter.error_count:
-        from ..warnings import check_function
-
         check_function(function, p.reporter)
 
 

@@ -5,8 +5,6 @@ does not suit an aggregate descends into it (its braces were left out); and a le
 above. Only written braces recurse.
 """
 
-from __future__ import annotations
-
 from itertools import product
 
 from ..ctype import ARRAY, COMPLEX, INT, INTEGER, STRUCT, UNION, CType, Field, alike, array_of, is_complete, quote

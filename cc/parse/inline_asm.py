@@ -1,7 +1,5 @@
 """GNU's `asm`, in functions and at file scope."""
 
-from __future__ import annotations
-
 from ..ctype import COMPLEX, pointer_to
 from ..tree import Asm, Expr, IntConst
 from . import expressions, literals, operators

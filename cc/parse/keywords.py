@@ -1,7 +1,5 @@
 """The reserved words of each dialect."""
 
-from __future__ import annotations
-
 from ..options import Options
 
 # The words that can begin a type name, and those that can begin a declaration.

@@ -1,7 +1,5 @@
 """Where the members of a struct or union lie: the System V ABI's rules, with gcc's for packing."""
 
-from __future__ import annotations
-
 from ..ctype import UNION, CType, Field
 
 

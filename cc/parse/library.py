@@ -1,7 +1,5 @@
 """The library functions whose types gcc knows without a header: for `__builtin_` names and implicit declarations."""
 
-from __future__ import annotations
-
 from ..ctype import UNSIGNED_LONG, CType
 from . import declarators, templates
 from .predefined import VA_LIST_ELEMENT

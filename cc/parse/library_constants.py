@@ -3,8 +3,6 @@
 The arithmetic is decimal, with digits to spare, so the result is correctly rounded and the same on every host.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from decimal import Context, Decimal, DecimalException, DivisionByZero, InvalidOperation, Overflow, localcontext
 

@@ -1,9 +1,5 @@
 """Entering names into scopes, and joining the declarations of one function or object (C11 6.2.2, 6.9.2)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..ctype import (
     ARRAY,
     CONST,
@@ -21,10 +17,8 @@ from ..tree import Global, Local
 from .conversions import incomplete
 from .scope import Constant, Meaning, Typedef
 from .state import Abandon, Parser
-
-if TYPE_CHECKING:
-    from .declarators import Declarator
-    from .specifiers import Specifiers
+lazy from .declarators import Declarator
+lazy from .specifiers import Specifiers
 
 # What gcc knows of some functions by their names alone.
 _RETURNING_TWICE = frozenset(("setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext", "savectx"))

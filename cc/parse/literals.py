@@ -1,7 +1,5 @@
 """Numbers, characters and strings as expressions."""
 
-from __future__ import annotations
-
 import re
 
 from .. import ctype, floats

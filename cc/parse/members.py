@@ -1,12 +1,11 @@
 """Reaching into structs, unions and complex numbers."""
 
-from __future__ import annotations
-
 from ..ctype import ARRAY, ATOMIC, COMPLEX, INT, POINTER, STRUCT, UNION, CType, Field, qualified, quote
 from ..tree import Deref, Expr, IntConst, Member
 from .conversions import convert, incomplete, value_of
 from .operators import after
 from .state import Abandon, Parser
+lazy from .suggestions import did_you_mean
 
 
 # postfix: operand ("." | "->") name
@@ -53,8 +52,6 @@ def member_path(p: Parser, record: CType) -> list[Field]:
 
 
 def _no_member(p: Parser, record: CType) -> Abandon:
-    from .suggestions import did_you_mean
-
     pos = p.pos
     name = p.name("a member's name")
     if record.kind not in (STRUCT, UNION):

@@ -3,8 +3,6 @@
 Integer constants are folded on the spot, unless the result is undefined: that stays for the run time and `--check`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from .. import floats
@@ -76,7 +74,7 @@ from .conversions import (
 )
 from .state import Abandon, Parser
 
-Builder = Callable[[Parser, int, str, Expr, Expr], Expr]
+type Builder = Callable[[Parser, int, str, Expr, Expr], Expr]
 
 
 def _invalid(p: Parser, pos: int, operator: str, left: Expr, right: Expr) -> Abandon:

@@ -1,8 +1,7 @@
 """The pragmas that the preprocessor passes on, each as one token."""
 
-from __future__ import annotations
-
 import re
+lazy from copy import copy
 
 from .state import Parser
 
@@ -33,8 +32,6 @@ def optimize(p: Parser, pos: int, flags: str) -> None:
 
     Those that give a meaning to what was undefined are turned on for the whole unit, which harms no other function.
     """
-    from copy import copy
-
     options = p.options = p.unit.options = copy(p.options)  # other units share the original
     for word in re.findall(r"[\w-]+", flags):
         flag = word.removeprefix("-f")

@@ -1,7 +1,5 @@
 """The types that exist before a program's first line."""
 
-from __future__ import annotations
-
 from .. import ctype
 from ..ctype import CType, Field, array_of, new_tagged
 from .layout import Request, lay_out

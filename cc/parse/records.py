@@ -1,7 +1,5 @@
 """Structs and unions, and the tags that they share with enums."""
 
-from __future__ import annotations
-
 from ..ctype import (
     ARRAY,
     ATOMIC,

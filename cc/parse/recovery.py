@@ -1,7 +1,5 @@
 """Going on after a mistake, without reporting its consequences as further mistakes."""
 
-from __future__ import annotations
-
 from .scope import BROKEN
 from .state import Parser
 

@@ -1,7 +1,5 @@
 """What each name means at the current point of a program."""
 
-from __future__ import annotations
-
 from ..ctype import CType
 from ..tree import Expr, Global, Label, Local
 
@@ -43,7 +41,7 @@ class Broken:
 
 BROKEN = Broken()
 
-Meaning = Local | Global | Constant | Typedef | Alias | Broken | CType | Label
+type Meaning = Local | Global | Constant | Typedef | Alias | Broken | CType | Label
 
 
 def tag_key(tag: str) -> str:

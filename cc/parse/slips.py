@@ -5,8 +5,6 @@ two, `""` for any string, and `@` where the parser stopped. After a `?` comes wh
 is `if ( x = @ > 0 ) ? an expression`. It begins with a blank, or with `+` if it has two lines.
 """
 
-from __future__ import annotations
-
 import re
 
 from ..source import LINE_SHIFT, Note

@@ -1,7 +1,5 @@
 """Declaration specifiers: the `static const unsigned long` before the names."""
 
-from __future__ import annotations
-
 from .. import ctype
 from ..ctype import (
     ARRAY,
@@ -25,6 +23,7 @@ from . import attributes, declarators, enums, expressions, records
 from .conversions import incomplete, value_of
 from .scope import BROKEN, Typedef
 from .state import Abandon, Parser
+lazy from .suggestions import report_unknown_type
 
 QUALIFIERS = {"const": CONST, "volatile": VOLATILE, "restrict": RESTRICT, "_Atomic": ATOMIC}
 _STORAGE_CLASSES = frozenset(("typedef", "extern", "static", "auto", "register"))
@@ -271,8 +270,6 @@ def _is_meant_as_type(p: Parser) -> bool:
 
 
 def unknown_type(p: Parser) -> Abandon:
-    from .suggestions import report_unknown_type
-
     if p.names.get(p.texts[p.at]) is not BROKEN:
         report_unknown_type(p, p.texts[p.at], p.pos)
     return Abandon()

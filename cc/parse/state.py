@@ -4,8 +4,6 @@ A mistake that leaves a usable tree is reported with `p.error`, and parsing goes
 `raise p.fail(...)`, and the statement or declaration around it is skipped (see `recovery`).
 """
 
-from __future__ import annotations
-
 from ..ctype import CHAR, CHAR_WITHOUT_SIGN, CType
 from ..literals import EMBEDDED
 from ..options import Options
@@ -13,6 +11,7 @@ from ..source import LINE_SHIFT, Note, Reporter
 from ..tree import Block, Expr, Function, Global, Label, Local, LocalRef, Switch, TranslationUnit
 from .keywords import DECLARATION_WORDS, TYPE_WORDS, keywords_for
 from .scope import Scope, Typedef
+lazy from .slips import advice
 
 MAX_NESTING = 1024
 
@@ -271,8 +270,6 @@ class Parser:
             return self.fail(self.positions[max(self.at - 1, 0)], f"expected {wanted} at the end of the input", *notes)
         if text.startswith(EMBEDDED):
             return self.unsupported(self.pos, "so large an #embed anywhere but in the braces of an initializer")
-        from .slips import advice
-
         guess = advice(self, wanted)
         if not guess and wanted.endswith("name") and text in self.keywords:
             guess = [f"'{text}' is a keyword, so it cannot be used as a name"]
@@ -282,8 +279,6 @@ class Parser:
     def missing(self, text: str) -> None:
         """Reports that `text` should come next. A forgotten `;` is taken as read; anything else abandons."""
         if text == ";" and self.at and (self.starts_line(self.at) or self.texts[self.at] in ("}", "")):
-            from .slips import advice
-
             message = f"expected ';' after '{self.texts[self.at - 1]}'"
             self.error(self.positions[self.at - 1], message, *advice(self, "';'"))
             return

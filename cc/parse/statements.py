@@ -1,7 +1,5 @@
 """Statements and blocks."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -49,6 +47,9 @@ from . import attributes, declarations, expressions, pragmas, recovery
 from .conversions import assigned, condition_of, convert, is_null, value_of
 from .scope import BROKEN, Typedef, label_key
 from .state import Abandon, Barrier, Body, Parser
+lazy from .inline_asm import asm_statement
+lazy from .slips import unclosed_brace
+lazy from .suggestions import did_you_mean, report_misspelt_case
 
 
 def _body(p: Parser) -> Body:
@@ -101,8 +102,6 @@ def block_items(p: Parser, block: Block) -> None:
             elif not text:
                 if p.reporter.error_count:
                     break
-                from .slips import unclosed_brace
-
                 notes = unclosed_brace(p, body.start, p.at) or [(block.pos, "to match this '{'")]
                 raise p.unexpected("'}'", *notes)
             elif text == "case" or texts[start + 1] == ":":
@@ -197,8 +196,6 @@ def _simple_statement(p: Parser, text: str) -> Node:
         if text == "else":
             raise _lone_else(p)
         if p.keyword() == "asm":
-            from .inline_asm import asm_statement
-
             return asm_statement(p)
     node = expressions.expression(p)
     if p.texts[p.at] == ";":
@@ -501,8 +498,6 @@ def check_jumps(p: Parser, body: Body) -> None:
     mentions += [(label.pos, label) for label in body.function.addressed_labels]
     for pos, label in mentions:
         if label not in body.placed:
-            from .suggestions import did_you_mean
-
             suggestion = did_you_mean(label.name, [other.name for other in body.placed])
             p.error(pos, f"there is no label '{label.name}' in this function{suggestion}")
     for pos, label, barrier in body.jumps:
@@ -510,8 +505,6 @@ def check_jumps(p: Parser, body: Body) -> None:
     mentioned = {label for _, label in mentions}
     for label in body.labels_among_cases:
         if label not in mentioned:
-            from .suggestions import report_misspelt_case
-
             report_misspelt_case(p, label)
 
 

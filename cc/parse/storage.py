@@ -1,7 +1,5 @@
 """Where an initializer's values go: into a list of stores for an automatic object, or the bytes of a static one."""
 
-from __future__ import annotations
-
 from ..ctype import COMPLEX, Field
 from ..tree import Call, CompoundLiteral, Expr, Global, GlobalRef, InitializerItem, IntConst, LocalRef, StaticAddress
 from .constants import Address, Evaluator, NotConstant
@@ -125,4 +123,4 @@ class StaticData:
         return self.p.fail(node.pos, f"a static or global variable must be initialized with constants, but {reason}")
 
 
-Sink = Items | StaticData
+type Sink = Items | StaticData

@@ -1,7 +1,5 @@
 """Errors about unknown names, with a guess at what was meant."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable

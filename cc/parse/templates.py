@@ -1,10 +1,7 @@
 """Lets the parser say in C what a builtin does, rather than build the tree by hand."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
 from ..ctype import FLOAT, POINTER, CType
 from ..tree import Assign, Expr, FloatConst, IntConst
@@ -13,11 +10,10 @@ from .constants import Evaluator, NotConstant
 from .scope import Alias, Typedef
 from .state import Parser
 
-_Result = TypeVar("_Result")
 _TOKEN = r'"[^"]*"|\w+|\.\.\.|[=!<>]=|&&|\|\||<<|>>|\S'
 
 
-def read(p: Parser, pos: int, text: str, rule: Callable[[Parser], _Result], **names: CType | Expr) -> _Result:
+def read[Result](p: Parser, pos: int, text: str, rule: Callable[[Parser], Result], **names: CType | Expr) -> Result:
     """Applies a grammar rule to `text`, in which each of `names` stands for a type or an expression."""
     saved = p.texts, p.positions, p.at, p.quiet
     p.texts = [*re.findall(_TOKEN, text), "", "", ""]

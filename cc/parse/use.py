@@ -1,7 +1,5 @@
 """One use of a builtin, with its arguments."""
 
-from __future__ import annotations
-
 from ..ctype import VOID_TYPE, CType
 from ..tree import Expr
 from . import calls

@@ -6,8 +6,6 @@ expand       replaces macros, as defined by macros, predefined and operators
 spellings    finishes the tokens for the parser; printer writes them as text instead
 """
 
-from __future__ import annotations
-
 from tcc_py.diagnostics import Diagnostic
 
 from ..options import Options
@@ -15,6 +13,7 @@ from ..source import LINE_SHIFT, Reporter
 from .directives import Dependency, Preprocessor
 from .headers import HeaderCache
 from .spellings import final_spellings
+lazy from .printer import print_macros, print_tokens
 
 __all__ = ["Dependency", "HeaderCache", "Tokens", "preprocess", "preprocess_to_text"]
 
@@ -54,8 +53,6 @@ def preprocess_to_text(
     dump_macros: bool = False,
 ) -> tuple[str, list[Dependency]]:
     """The output of -E. Bytes that are not UTF-8 come back as surrogate escapes."""
-    from .printer import print_macros, print_tokens
-
     reporter = Reporter(options, warnings)
     preprocessor = Preprocessor(options, reporter, cache, as_text=True, assembly=assembly)
     texts, positions = preprocessor.run(path, data)

@@ -1,7 +1,5 @@
 """The arithmetic of #if (C17 6.10.1), on tokens whose macros and `defined` operators have been replaced."""
 
-from __future__ import annotations
-
 from ..ctype import INTEGER_OPERATIONS, LONG, UNSIGNED_LONG, wrap
 from ..literals import LiteralError, character_literal, integer_literal, is_floating
 from ..options import Options
@@ -10,7 +8,7 @@ from .expand import MARKS
 from .macros import is_name
 from .outline import TokenList
 
-Value = tuple[int, bool]  # a number, and whether its type is uintmax_t rather than intmax_t
+type Value = tuple[int, bool]  # a number, and whether its type is uintmax_t rather than intmax_t
 
 _LEVELS = [",", "?", "||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %"]
 _PRECEDENCE = {name: level for level, names in enumerate(_LEVELS, 1) for name in names.split()}

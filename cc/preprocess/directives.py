@@ -1,7 +1,5 @@
 """Translation phase 4: walks the outline of a file, carrying out its directives and expanding its text."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from tcc_py.diagnostics import nearest
@@ -17,12 +15,13 @@ from .operators import Operators
 from .outline import BRANCHES, OPENERS, TEXT, Item, Outline, TokenList
 from .pragmas import Pragmas
 from .predefined import predefined_macros
+lazy from .embed import embed
 
 MAX_INCLUDE_DEPTH = 200
 MAX_INCLUDES = 100_000  # a few headers that each include the next twice would otherwise never end
 ENTER, RETURN = 1, 2  # the flags of line markers
 
-Dependency = tuple[str, bool]  # a path, and whether it is a system header
+type Dependency = tuple[str, bool]  # a path, and whether it is a system header
 
 
 class Preprocessor:
@@ -232,8 +231,6 @@ class Preprocessor:
         self.header, self._outline, self._base = includer
 
     def _embed(self, item: Item) -> None:
-        from .embed import embed
-
         self.expander.expand_text(*embed(self, self._tokens(item), self._pos(item)), self.output)
 
     # Line numbers.

@@ -1,16 +1,10 @@
 """#embed and __has_embed (C23 6.10.4)."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from ..literals import EMBEDDED
 from .conditions import evaluate
 from .expand import MARKS
 from .outline import TokenList
-
-if TYPE_CHECKING:
-    from .directives import Preprocessor
+lazy from .directives import Preprocessor
 
 MAX_BYTES = 32 << 20
 _MOST_SPELT_OUT = 4096  # bytes, each as a token

@@ -9,8 +9,6 @@ it gains a suffix, and so is never found in the table again. A replacement that 
 `#define open f(`, hands that unfinished tail back to be completed from the tokens that follow.
 """
 
-from __future__ import annotations
-
 from itertools import compress, count
 
 from ..source import LINE_SHIFT, Reporter

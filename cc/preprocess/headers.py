@@ -1,7 +1,5 @@
 """Finding and reading the files that #include and #embed name."""
 
-from __future__ import annotations
-
 import os
 
 from tcc_py.diagnostics import BuildError, Location, nearest

@@ -3,8 +3,6 @@
 Most macros are never used, so a body stays text until its first expansion, unless it could be malformed.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

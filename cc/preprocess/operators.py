@@ -1,20 +1,17 @@
 """Macros whose replacement is computed, such as `__LINE__`, and operators that are built the same way."""
 
-from __future__ import annotations
-
 import os
 import time
 from collections.abc import Callable
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING
 
 from .expand import MARKS, quote, spell
 from .macros import Macro, is_name
 from .predefined import BUILT_IN
-
-if TYPE_CHECKING:
-    from .directives import Preprocessor
+lazy from ..parse import has_attribute, has_builtin
+lazy from .directives import Preprocessor
+lazy from .embed import has_embed
 
 _STANDARD_ATTRIBUTES = {
     "deprecated": 201904,
@@ -91,13 +88,9 @@ class Operators:
         return ["1" if self._preprocessor.search.find(name, angled, self._preprocessor.header, following) else "0"]
 
     def _has_embed(self, texts: list[str], positions: list[int], pos: int) -> list[str]:
-        from .embed import has_embed
-
         return [str(has_embed(self._preprocessor, (texts, positions), pos))]
 
     def _has_attribute(self, texts: list[str], positions: list[int], pos: int, bare_gnu: bool) -> list[str]:
-        from ..parse import has_attribute
-
         vendor, _, name = self._name(texts, positions, pos).rpartition("::")
         if name.startswith("__") and name.endswith("__"):
             name = name[2:-2]
@@ -107,8 +100,6 @@ class Operators:
         return [str(int(is_gnu and has_attribute(name)))]
 
     def _has_builtin(self, texts: list[str], positions: list[int], pos: int) -> list[str]:
-        from ..parse import has_builtin
-
         return [str(int(has_builtin(self._name(texts, positions, pos))))]
 
     def _name(self, texts: list[str], positions: list[int], pos: int) -> str:

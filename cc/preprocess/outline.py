@@ -5,8 +5,6 @@ about its items. Each branch of a conditional knows the next, so a skipped group
 whose guard is defined costs two steps.
 """
 
-from __future__ import annotations
-
 import re
 from sys import intern
 
@@ -21,8 +19,8 @@ _NOT_ASSEMBLY = {*OPENERS, *BRANCHES, "endif", "define", "undef", "include", "in
 _NOT_ASSEMBLY |= {"line", "pragma", "embed"}
 _split_at_directives = re.compile(r"\n *+(?:#(?!#)|%:) *([A-Za-z_]\w*|)(.*)").split
 
-TokenList = tuple[list[str], list[int]]  # spellings, and their positions
-_Rows = tuple[list[str], list[tuple[int, int]]]  # spellings, and the range of positions on each line that has any
+type TokenList = tuple[list[str], list[int]]  # spellings, and their positions
+type _Rows = tuple[list[str], list[tuple[int, int]]]  # spellings, and the range of positions on each line that has any
 
 
 class Item:

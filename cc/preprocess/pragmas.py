@@ -1,15 +1,10 @@
 """#pragma and _Pragma."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING
 
 from .expand import MARKS, PRAGMA, spell
 from .macros import Macro
-
-if TYPE_CHECKING:
-    from .directives import Preprocessor
+lazy from .directives import Preprocessor
 
 _FOR_THE_PARSER = ("pack", "weak")
 _WITHOUT_EFFECT = ("STDC", "GCC", "region", "endregion")

@@ -5,8 +5,6 @@ vector intrinsics for granted. Newer features can be found with `__has_builtin` 
 its like are left out, as they too would lead programs to the intrinsics.
 """
 
-from __future__ import annotations
-
 from ..options import Options
 from ..source.text import SourceFile
 from .headers import HeaderCache

@@ -1,7 +1,5 @@
 """The preprocessor's output as text, laid out as gcc -E lays it out."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from ..source import LINE_SHIFT

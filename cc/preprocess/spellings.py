@@ -1,7 +1,5 @@
 """Turns preprocessing tokens into the parser's tokens, and reports those that cannot become one."""
 
-from __future__ import annotations
-
 import sys
 from itertools import compress, count
 

@@ -9,8 +9,6 @@ expansion takes as many serial numbers as the macro's definition has tokens. So 
 and the preprocessor makes them with `range`. Position 0 is nowhere.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 from tcc_py.diagnostics import Location

@@ -1,7 +1,5 @@
 """Turns positions and messages into diagnostics."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 from tcc_py.diagnostics import BuildError, Diagnostic, Location
@@ -10,7 +8,7 @@ from ..options import Options
 from .positions import SourceMap
 from .warning_table import ERROR, IGNORED, WarningSettings, with_members
 
-Note = str | tuple[int | Location, str]
+type Note = str | tuple[int | Location, str]
 
 MAX_ERRORS = 20
 _MAX_MACRO_NOTES = 4

@@ -5,8 +5,6 @@ a token is known by its line and its index within that line, and `SourceFile.loc
 message needs it. So splices and comments are removed in a way that keeps every line's number.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator

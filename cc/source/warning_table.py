@@ -1,7 +1,5 @@
 """Which warnings are on, and which are errors. Names and groups are gcc's, where gcc has the warning."""
 
-from __future__ import annotations
-
 IGNORED, WARNING, ERROR = "ignored", "warning", "error"
 
 # A warning that is not listed here is on by default. That includes some that gcc keeps for -Wall (uninitialized,

@@ -4,8 +4,6 @@ One walk (`walk`) follows each function's control flow and serves every check, a
 The checks speak only where the mistake is nearly certain, since most are on by default.
 """
 
-from __future__ import annotations
-
 from ..ctype import FUNCTION
 from ..source import Reporter
 from ..tree import Function, TranslationUnit

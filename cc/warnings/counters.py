@@ -1,7 +1,5 @@
 """Loops that count, and indexes that are out of bounds."""
 
-from __future__ import annotations
-
 from ..ctype import ATOMIC, INTEGER, VOLATILE
 from ..source import Reporter
 from ..tree import (

@@ -9,8 +9,6 @@ UNSET and not SET is a suspect. It is cleared at the loop's end if a later itera
 first could have avoided the read, as in `if (i > 0) use(previous); previous = i;`.
 """
 
-from __future__ import annotations
-
 from ..ctype import ARRAY, STRUCT, UNION, VOLATILE
 from ..source import Reporter
 from ..tree import Label, Local

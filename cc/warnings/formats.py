@@ -3,8 +3,6 @@
 Only a difference of kind or size counts. Signedness does not, nor does `long` against `long long`: such calls work.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 
@@ -14,7 +12,7 @@ from ..tree import AddressOf, Call, Cast, Expr, Global, GlobalRef, IntConst, Loc
 from .shapes import name_of, unwidened
 
 # The family, the number of the format's parameter, and that of the first argument it describes, as in the attribute.
-FormatParameters = tuple[str, int, int]
+type FormatParameters = tuple[str, int, int]
 _LIBRARY: dict[str, FormatParameters] = {
     "printf": ("printf", 1, 2),
     "fprintf": ("printf", 2, 3),

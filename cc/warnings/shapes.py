@@ -1,7 +1,5 @@
 """Recognizes small patterns in the tree."""
 
-from __future__ import annotations
-
 from ..ctype import INTEGER, POINTER, UNION
 from ..tree import (
     AddressOf,

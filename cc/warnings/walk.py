@@ -1,7 +1,5 @@
 """The walk over one function, in the order in which it runs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -3,8 +3,6 @@
 It cannot count on folding: an argument may have turned out to be a constant only after the last `simplify`.
 """
 
-from __future__ import annotations
-
 from ..ir.model import Function
 from ..opt.dead import remove_dead_values
 from ..options import Options

@@ -1,7 +1,5 @@
 """Where the System V ABI puts arguments and results (section 3.2.3 of its x86-64 supplement)."""
 
-from __future__ import annotations
-
 from ..ir.model import Aggregate, Shape, Signature
 from ..ir.ops import F80, VOID
 from .frame import round_up
@@ -11,7 +9,7 @@ from .registers import ARGUMENTS, FLOAT_ARGUMENTS, FLOAT_RESULTS, RESULTS, Home
 PADDING, SSE, X87, INTEGER = range(4)
 
 # A register, with the offset and size of the part of the value that it carries.
-Part = tuple[Home, int, int]
+type Part = tuple[Home, int, int]
 
 
 def classify(shape: Shape) -> list[int] | None:
@@ -28,7 +26,7 @@ def _merge_classes(shape: Aggregate) -> list[int] | None:
         for inner in map(_merge_classes, shape.overlays):
             if inner is None or any({old, new} == {SSE, X87} for old, new in zip(classes, inner, strict=False)):
                 return None
-            classes[: len(inner)] = map(max, classes, inner)
+            classes[: len(inner)] = map(max, classes, inner, strict=False)
         return None if classes == [INTEGER, X87] else classes
     for offset, access in shape.scalars:
         if offset % access.size:

@@ -10,8 +10,6 @@ A register's use is a byte per position, so asking whether it is free over a spa
 evicted or split, and the code is never rewritten (see `machine`), which keeps the work linear.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable

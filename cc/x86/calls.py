@@ -1,7 +1,5 @@
 """Instructions for both sides of a call: arguments, parameters, results and variable argument lists."""
 
-from __future__ import annotations
-
 from ..ir import ops
 from ..ir.graph import pred_index
 from ..ir.model import BYTES, Aggregate, Block, Slot, Value
@@ -28,6 +26,7 @@ from .machine import (
 from .memory import copy, load, store
 from .registers import ARGUMENTS, FLOAT_ARGUMENTS, FLOAT_SUFFIXES, R10, RAX, RCX, RDI, RSI, RSP
 from .select import Selector, selects
+lazy from .inline_asm import InlineAsmSelector
 
 _INTEGER_SAVE_AREA = 8 * len(ARGUMENTS)
 _WHOLE_SAVE_AREA = _INTEGER_SAVE_AREA + 16 * len(FLOAT_ARGUMENTS)
@@ -282,6 +281,4 @@ def _va_arg(s: Selector, value: Value) -> None:
 
 @selects(ops.ASM)
 def _asm(s: Selector, value: Value) -> None:
-    from .inline_asm import InlineAsmSelector
-
     InlineAsmSelector(s, value).select()

@@ -1,7 +1,5 @@
 """Assembler directives for symbols and static data. Each symbol gets a section, so the linker can drop it alone."""
 
-from __future__ import annotations
-
 import re
 import struct
 from collections.abc import Iterable

@@ -3,8 +3,6 @@
 x / d is x * m >> p, where m is 2**p / d rounded up, as long as the rounding error stays too small to reach the result.
 """
 
-from __future__ import annotations
-
 from ..ir.builder import Builder
 from ..ir.model import Function, Value
 from ..ir.ops import ADD, CONST, I32, I64, MUL, NEG, SAR, SDIV, SEXT, SHR, SMULH, SUB, TRUNC, UDIV, UMULH, ZEXT, Op

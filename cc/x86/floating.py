@@ -3,8 +3,6 @@
 A long double lives in memory. An expression is worked out on the x87's stack, which is empty again after each one.
 """
 
-from __future__ import annotations
-
 from ..ir import ops
 from ..ir.model import Value
 from ..ir.ops import F80, FCONVERT, INT_TO_FLOAT, LOAD

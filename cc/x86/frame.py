@@ -8,8 +8,6 @@ spilled registers
 arguments of calls                  <- %rsp
 """
 
-from __future__ import annotations
-
 from ..ir.model import Function, Scope, Slot
 from .machine import MachineBlock
 from .registers import RBP, Home

@@ -1,7 +1,5 @@
 """`asm` statements: gives each operand a machine register that meets its constraint, and fills in the template."""
 
-from __future__ import annotations
-
 import re
 
 from ..ir.model import InlineAsm, Value

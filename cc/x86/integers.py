@@ -1,7 +1,5 @@
 """Instructions for integer arithmetic, comparisons and branches."""
 
-from __future__ import annotations
-
 from ..ir import ops
 from ..ir.graph import pred_index
 from ..ir.model import Value

@@ -1,7 +1,5 @@
 """`-masm=intel`: rewrites the instructions that `printer` wrote in Intel syntax. Directives are the same in both."""
 
-from __future__ import annotations
-
 import re
 
 from .registers import GENERAL

@@ -4,8 +4,6 @@ The guesses are Ball and Larus's kind: loops repeat, errors are rare, two values
 follows its block, so that it is reached without a jump, and blocks that hardly ever run go to the end.
 """
 
-from __future__ import annotations
-
 from ..ir import ops
 from ..ir.graph import Loop, find_loops, order_blocks, postorder, split_edge
 from ..ir.model import Block, Function
@@ -19,8 +17,8 @@ _RARE = 0.02
 _MOST_ROUNDS = 50
 _LEAST_LOOP_ENTRIES = 0.1
 
-Place = tuple[bool, int, int]  # sorts the blocks: whether it is rare, then its order
-Odds = dict[Block, list[float]]  # of each successor
+type Place = tuple[bool, int, int]  # sorts the blocks: whether it is rare, then its order
+type Odds = dict[Block, list[float]]  # of each successor
 
 
 def lay_out_blocks(function: Function) -> dict[Block, MachineBlock]:

@@ -4,8 +4,6 @@ Instruction number n reads at position 2n and writes at 2n + 1, so a result can 
 dies there. A register's spans are half-open, and have holes wherever the block order leaves its part of the graph.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from heapq import heappop, heappush
 from operator import attrgetter

@@ -5,16 +5,11 @@ register a home, which may be in memory. The few shapes of instruction here then
 scratch register wherever x86 does not take the operands they ended up with.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..ir.model import Slot
 from .registers import RSP, Home
-
-if TYPE_CHECKING:
-    from .printer import Printer
+lazy from .printer import Printer
 
 _MEMORY = Home({})
 _NOWHERE = Home({}, 0)

@@ -1,7 +1,5 @@
 """Instructions that read and write memory, and move the stack pointer."""
 
-from __future__ import annotations
-
 from ..ir import ops
 from ..ir.model import BYTES, Access, Slot, Value
 from ..ir.ops import CONST, F80, LOAD

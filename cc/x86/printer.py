@@ -1,7 +1,5 @@
 """Prints a function whose registers have been allocated, in AT&T syntax."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The places where a value can live, and the System V ABI's rules for them."""
 
-from __future__ import annotations
-
 
 class Home:
     """A machine register, or a spill slot. `names` is indexed by the operand's size in bytes."""

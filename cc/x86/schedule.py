@@ -6,8 +6,6 @@
 Otherwise every `*p++` would keep both pointers alive, and cost a register and a move.
 """
 
-from __future__ import annotations
-
 from ..ir.model import Block, Function, Value
 from ..ir.ops import ADD, CONST
 

@@ -7,8 +7,6 @@ not emitted. A load may move down to its user only within an *epoch*: a stretch 
 The rules themselves are in `integers`, `floating`, `memory` and `calls`.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable
 
@@ -21,8 +19,9 @@ from .abi import Convention
 from .directives import quoted
 from .frame import Frame
 from .machine import Address, AddressItself, Immediate, Instruction, MachineBlock, Modify, Move, Operand, Register
+lazy from .calls import find_tail_calls, receive_parameters
 
-Rule = Callable[["Selector", Value], None]
+type Rule = Callable[[Selector, Value], None]
 RULES: dict[Op, Rule] = {}
 
 # Each of these writes a 32-bit register when its type is I32, which clears the upper half.
@@ -74,8 +73,6 @@ class Selector:
         self.emit = self.code.append
 
     def select(self, blocks: dict[Block, MachineBlock]) -> Frame:
-        from .calls import find_tail_calls, receive_parameters
-
         self._survey()
         find_tail_calls(self, blocks)
         code = self.code

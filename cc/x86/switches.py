@@ -3,8 +3,6 @@
 What is left as a SWITCH is a bare table: its argument is an I64 within range, and `aux` lists a successor per entry.
 """
 
-from __future__ import annotations
-
 from ..ir import ops
 from ..ir.builder import Builder
 from ..ir.graph import order_blocks, remove_predecessor, set_exit, split_edge
@@ -12,7 +10,7 @@ from ..ir.model import Block, Function, Value
 from ..ir.ops import SWITCH, VOID
 from .layout import PROBABLY
 
-Case = tuple[int, int, Block]
+type Case = tuple[int, int, Block]
 
 _FEWEST_FOR_TABLE = 4
 _ENTRIES_PER_CASE = 10

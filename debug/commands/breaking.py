@@ -1,7 +1,5 @@
 """Breakpoints, watchpoints and catchpoints."""
 
-from __future__ import annotations
-
 import re
 
 from ..errors import DebugError

@@ -1,7 +1,5 @@
 """Looking at values, memory, frames, registers, code and source."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice

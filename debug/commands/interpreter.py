@@ -1,7 +1,5 @@
 """From a line of text to a command, and the words in which a place or a stop is told."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,8 +16,9 @@ from ..errors import DebugError
 from ..frames import Frame
 from ..running import Stop
 from ..values import Printer, Value
+lazy from .examining import formatted
 
-Action = Callable[["Interpreter", str], None]
+type Action = Callable[[Interpreter, str], None]
 _WORD = re.compile(r"\s*([\w-]*)\s*(.*?)\s*", re.S)
 
 
@@ -188,8 +187,6 @@ class Interpreter:
 
     def display(self, number: int) -> None:
         """Nothing is said of an expression that has no meaning here."""
-        from .examining import formatted
-
         try:
             self.say(f"{number}: {formatted(self, self.displays[number])}")
         except DebugError:

@@ -1,7 +1,5 @@
 """Running the program, forwards and backwards."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Callable
 from functools import partial

@@ -1,7 +1,5 @@
 """Settings, output for scripts, and help."""
 
-from __future__ import annotations
-
 import re
 
 from tcc_py.cc import ctype

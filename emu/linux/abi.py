@@ -1,7 +1,5 @@
 """The numbers of x86-64 Linux. The host's may differ: host.py translates them, by name."""
 
-from __future__ import annotations
-
 _FIRST_CALLS = """
     read write open close stat fstat lstat poll lseek mmap mprotect munmap brk rt_sigaction rt_sigprocmask
     rt_sigreturn ioctl pread64 pwrite64 readv writev access pipe select sched_yield mremap msync mincore madvise
@@ -93,20 +91,20 @@ def signal_name(number: int) -> str:
 
 # A system call's parameters are annotated with these. They say how wide a register's value is, and what it means.
 # 32 bits, signed:
-Int = int
-Fd = int
-DirFd = int
-Signal = int
-Mode = int
-OpenFlags = int
-Protection = int
-MapFlags = int
+type Int = int
+type Fd = int
+type DirFd = int
+type Signal = int
+type Mode = int
+type OpenFlags = int
+type Protection = int
+type MapFlags = int
 # 64 bits, signed:
-Long = int
+type Long = int
 # 64 bits, unsigned:
-Size = int
-Address = int
-Text = int  # the address of a string
-TextList = int  # of an array of them
-Input = int  # of bytes that the call reads; the next parameter is their size
-Output = int  # of bytes that it writes; the result is their size
+type Size = int
+type Address = int
+type Text = int  # the address of a string
+type TextList = int  # of an array of them
+type Input = int  # of bytes that the call reads; the next parameter is their size
+type Output = int  # of bytes that it writes; the result is their size

@@ -1,8 +1,7 @@
 """Why a fault happened, in plain words."""
 
-from __future__ import annotations
-
 import re
+lazy from collections.abc import Iterator
 
 from tcc_py.elf.model import COMPILED, HAND_WRITTEN, LIBC
 
@@ -12,15 +11,10 @@ from ..machine.instructions import instruction_at
 from ..machine.memory import STACK
 from ..machine.paging import EXECUTE, WRITE
 from .reports import source_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from ..machine.instructions import Instruction
-    from ..machine.loader import Image
-    from .process import Thread
-    from .signals import SignalInfo
+lazy from ..machine.instructions import Instruction
+lazy from ..machine.loader import Image
+lazy from .process import Thread
+lazy from .signals import SignalInfo
 
 _NULL_AREA = 0x10000
 _NEAR_STACK_POINTER = 1 << 16

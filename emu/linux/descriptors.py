@@ -1,16 +1,11 @@
 """Open files, and a process's table of descriptors for them."""
 
-from __future__ import annotations
-
 import os
 import stat
 
 from . import abi, host
 from .abi import Errno
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .host import Ask
+lazy from .asking import Ask
 
 _SPARE_ON_HOST = 16
 

@@ -5,23 +5,17 @@ annotated with the kinds at the end of abi.py. It returns the result, or None if
 fails by raising Errno or letting the host's OSError through, and waits by raising Blocked.
 """
 
-from __future__ import annotations
-
 from functools import cache
 from importlib import import_module
+lazy from collections.abc import Callable
 
 from ..machine import registers as r
 from ..machine.memory import BadAddress
 from . import abi, host
 from .abi import Errno
 from .paths import Refused
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..machine.processor import Machine
-    from .process import Thread
+lazy from ..machine.processor import Machine
+lazy from .process import Thread
 
 # Imported in this order, as far as is needed to find a call.
 FAMILIES = (
@@ -49,7 +43,8 @@ class Definition:
     def __init__(self, name: str, function: Callable[..., int | None] | None) -> None:
         self.name = name
         self.function = function
-        self.parameters: list[tuple[str, str]] = list(function.__annotations__.items())[1:-1] if function else []
+        annotations = list(function.__annotations__.items())[1:-1] if function else []
+        self.parameters: list[tuple[str, str]] = [(name, kind.__name__) for name, kind in annotations]
         # A value is cut to its width and given its sign by `(value & mask ^ sign) - sign`.
         self.conversions = [
             ((1 << 32) - 1, 1 << 31) if kind in _NARROW else (-1, 1 << 63 if kind == "Long" else 0)

@@ -1,16 +1,11 @@
 """From the processor's exceptions to signals."""
 
-from __future__ import annotations
-
 from ..machine import processor as p
 from ..machine import registers as r
 from ..machine.memory import AllowanceUsedUp
 from . import abi, signals
 from .signals import SI_KERNEL, SignalInfo
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .process import Thread
+lazy from .process import Thread
 
 _NOT_MAPPED, _NOT_ALLOWED = 1, 2  # SEGV_MAPERR, SEGV_ACCERR
 _STACK_FAULT = 12

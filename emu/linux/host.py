@@ -5,28 +5,20 @@ The kernel calls nothing in these modules, or in `os` and `time`, directly. It g
 replacing that one function.
 """
 
-from __future__ import annotations
-
 import errno
 import os
 import select
 import stat
 import sys
 from functools import lru_cache, partial
+lazy import fcntl
+lazy import resource
+lazy import shutil
+lazy import struct
+lazy import tempfile
+lazy from collections.abc import Mapping
 
 from . import abi
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Protocol, TypeVar, TypeVarTuple
-
-    _Arguments = TypeVarTuple("_Arguments")
-    _Answer = TypeVar("_Answer")
-    from collections.abc import Callable
-
-    class Ask(Protocol):
-        def __call__(self, function: Callable[[*_Arguments], _Answer], /, *arguments: *_Arguments) -> _Answer: ...
 
 
 class Numbering:
@@ -95,8 +87,6 @@ def descriptor_limit() -> int:
 
 def allow_more_descriptors() -> None:
     """A program may have 1,024 for each process. macOS starts the emulator with 256 in all."""
-    import resource
-
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     most = _DESCRIPTORS_WANTED if hard == resource.RLIM_INFINITY else min(hard, _DESCRIPTORS_WANTED)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(most, descriptor_limit()), hard))
@@ -109,15 +99,11 @@ def identity(fd: int) -> tuple[int, int]:
 
 def describe(fd: int) -> tuple[int, int, bool]:
     """An open file's type, its flags, and whether it is a terminal."""
-    import fcntl
-
     flags = open_flags.flags_to_linux(fcntl.fcntl(fd, fcntl.F_GETFL))
     return stat.S_IFMT(os.fstat(fd).st_mode), flags, os.isatty(fd)
 
 
 def set_append(fd: int, append: bool) -> None:
-    import fcntl
-
     fcntl.fcntl(fd, fcntl.F_SETFL, fcntl.fcntl(fd, fcntl.F_GETFL) & ~os.O_APPEND | (os.O_APPEND if append else 0))
 
 
@@ -206,14 +192,10 @@ def set_times(file: str | int, accessed: int, modified: int) -> None:
 
 
 def make_private_folder() -> str:
-    import tempfile
-
     return os.path.realpath(tempfile.mkdtemp(prefix="tcc-py-"))
 
 
 def remove_private_folder(folder: str) -> None:
-    import shutil
-
     for parent, folders, _ in os.walk(folder):  # the program may have taken away permissions
         for name in folders:
             if not os.path.islink(path := os.path.join(parent, name)):
@@ -222,8 +204,6 @@ def remove_private_folder(folder: str) -> None:
 
 
 def nameless_file(contents: bytes = b"", folder: str | None = None) -> int:
-    import tempfile
-
     fd, path = tempfile.mkstemp(dir=folder)
     os.unlink(path)
     os.pwrite(fd, contents, 0)
@@ -232,9 +212,6 @@ def nameless_file(contents: bytes = b"", folder: str | None = None) -> int:
 
 def record_lock(fd: int, test_only: bool, kind: int, start: int, length: int) -> tuple[int, int, int, int]:
     """F_GETLK or F_SETLK. Kinds are 0 to read, 1 to write and 2 for none. Gives (kind, start, length, pid)."""
-    import fcntl
-    import struct
-
     kinds = fcntl.F_RDLCK, fcntl.F_WRLCK, fcntl.F_UNLCK
     fields = {"kind": kinds[kind], "whence": os.SEEK_SET, "start": start, "length": length, "pid": 0}
     layout, order = "hhqqi4x", list(fields)
@@ -248,6 +225,4 @@ def record_lock(fd: int, test_only: bool, kind: int, start: int, length: int) ->
 
 def whole_file_lock(fd: int, kind: int) -> None:
     """`flock`, without waiting. Kinds are as for `record_lock`."""
-    import fcntl
-
     fcntl.flock(fd, (fcntl.LOCK_SH, fcntl.LOCK_EX, fcntl.LOCK_UN)[kind] | fcntl.LOCK_NB)

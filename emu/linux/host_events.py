@@ -1,19 +1,14 @@
 """What happens on the host unasked: time passes, signals arrive, and descriptors become ready."""
 
-from __future__ import annotations
-
 import _thread
 import os
 import signal
 import time
+lazy import fcntl
+lazy from typing import Any
 
 from . import abi, host
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from ..machine.processor import Machine
+lazy from ..machine.processor import Machine
 
 SIGNAL_NUMBERS = {name: number for number, name in abi.SIGNAL_NAMES.items()}
 signals = host.Numbering(signal, SIGNAL_NUMBERS)
@@ -97,8 +92,6 @@ def start_program(
     ignored: list[int],
 ) -> int:
     """Start one of the host's own programs, with host descriptor `fds[n]` as its descriptor n. Gives its pid."""
-    import fcntl
-
     spare = max([*fds, 2]) + 1
     failure, report = os.pipe()
     pid = os.fork()

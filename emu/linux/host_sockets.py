@@ -1,20 +1,15 @@
 """The host's sockets, in Linux's numbers. They never block: the kernel does the waiting."""
 
-from __future__ import annotations
-
 import os
 import socket
 from array import array
 from contextlib import contextmanager
 from struct import Struct
+lazy from collections.abc import Iterator
+lazy from typing import Any
 
 from .abi import Errno
 from .host import Numbering, error_number, errors
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
 
 AF_UNIX, AF_INET, AF_INET6 = 1, 2, 10
 SOL_SOCKET, SO_TYPE, SO_ERROR = 1, 3, 4

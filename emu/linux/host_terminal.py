@@ -1,18 +1,13 @@
 """The host's terminal modes, as Linux's `struct termios`."""
 
-from __future__ import annotations
-
 import ctypes
 import fcntl
 import os
 import termios
 from struct import Struct, unpack
+lazy from typing import Any
 
 from .host import Numbering
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _TERMIOS = Struct("<4IB19s")
 _B38400 = 0o17

@@ -7,8 +7,6 @@ The kernel's state is plain data: a system call that waits keeps no Python frame
 learns from outside comes through `ask`. With the machine's registers and the written pages, that is a snapshot.
 """
 
-from __future__ import annotations
-
 import operator
 import os
 import time
@@ -24,13 +22,13 @@ from .dispatch import Call
 from .paths import FileSystem
 from .process import Blocked, Process, Thread
 from .scheduler import Scheduler
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .calls.ipc import Resource
-    from .calls.locks import Lock
-    from .descriptors import OpenFile
-    from .host import Ask
+lazy from .asking import Ask
+lazy from .calls.ipc import Resource
+lazy from .calls.locks import Lock
+lazy from .descriptors import OpenFile
+lazy from .faults import raise_fault
+lazy from .lifecycle import end_process
+lazy from .reports import report_at
 
 _FIRST_PID = 1000
 _NEVER = 1 << 63
@@ -138,8 +136,6 @@ class Kernel:
             thread.call = Call(self._entry_registers.read()) if new_style else dispatch.old_style_call(self.machine)
             self._attempt(thread, thread.call)
         elif reason != PAUSED and not any(observer.handle_exception(thread, reason) for observer in self.observers):
-            from .faults import raise_fault
-
             raise_fault(thread, reason)
 
     def _attempt(self, thread: Thread, call: Call) -> None:
@@ -208,8 +204,6 @@ class Kernel:
             self.finished = True
 
     def end_at_limit(self, limit: str, description: str) -> None:
-        from .reports import report_at
-
         self.tell(report_at(self.current, f"stopped at {description}"))
         self.result.outcome, self.result.limit = LIMIT, limit
         self.result.exit_status, self.result.signal = LIMIT_STATUS, None
@@ -217,8 +211,6 @@ class Kernel:
 
     def close(self) -> None:
         """End whatever still runs, complete the result, and free the machine."""
-        from .lifecycle import end_process
-
         try:
             self.finished = True
             for process in list(self.processes.values()):

@@ -1,22 +1,18 @@
 """How threads and processes end, and how their parents hear of it."""
 
-from __future__ import annotations
-
 import contextlib
 
 from ..machine.memory import BadAddress
 from . import abi, host_events, signals
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .kernel import Kernel
-    from .process import Process, Thread
+lazy from .calls.ipc import undo_semaphores
+lazy from .calls.locks import closing
+lazy from .calls.threads import wake_futex
+lazy from .kernel import Kernel
+lazy from .process import Process, Thread
 
 
 def close_descriptor(kernel: Kernel, process: Process, number: int) -> None:
     if kernel.locks:
-        from .calls.locks import closing
-
         closing(kernel, process, number)
     else:
         process.files.close(number)
@@ -26,8 +22,6 @@ def end_thread(thread: Thread) -> None:
     thread.kernel.scheduler.remove(thread)
     thread.process.threads.remove(thread)
     if thread.clear_on_exit and (thread.process.threads or thread.memory.users > 1):
-        from .calls.threads import wake_futex
-
         with contextlib.suppress(BadAddress):  # this is how `pthread_join` learns of it
             thread.memory.write_number(thread.clear_on_exit, 0, 4)
             wake_futex(thread, thread.clear_on_exit, 1)
@@ -65,8 +59,6 @@ def end_process(kernel: Kernel, process: Process, status: int) -> None:
     if process.threads:
         leave_machine(kernel, process)
     if kernel.resources:
-        from .calls.ipc import undo_semaphores
-
         undo_semaphores(kernel, process)
     for child in process.children:
         child.parent = None

@@ -1,18 +1,14 @@
 """From a system call's path argument to a file, and the few paths that stand for the process itself."""
 
-from __future__ import annotations
-
 import os
 import stat
 
 from . import abi, host
 from .abi import Errno
 from .descriptors import OpenFile
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .paths import Place
-    from .process import Thread
+lazy from .calls.terminals import open_pseudo_terminal
+lazy from .paths import Place
+lazy from .process import Thread
 
 _STANDARD = {"/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2"}
 
@@ -68,8 +64,6 @@ def open_special(thread: Thread, path: str, flags: int) -> OpenFile | None:
     if file := own_descriptor(thread, path):
         return file
     if path == "/dev/ptmx" or path.startswith("/dev/pts/"):
-        from .calls.terminals import open_pseudo_terminal
-
         return open_pseudo_terminal(thread, path, flags)
     process, entry = thread.process, own_entry(thread, path)
     if entry == "exe" and process.program:

@@ -1,7 +1,5 @@
 """Files that a program maps into its memory."""
 
-from __future__ import annotations
-
 import ctypes
 import mmap
 import os
@@ -14,11 +12,8 @@ from ..machine.loader import Image
 from ..machine.memory import page_up
 from ..machine.physical import PAGE, SharedBlock
 from . import host
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .descriptors import OpenFile
-    from .process import Thread
+lazy from .descriptors import OpenFile
+lazy from .process import Thread
 
 # Python's own `mmap` refuses to reach past the end of a file, which programs do before they extend it.
 _libc = ctypes.CDLL(None, use_errno=True)

@@ -6,18 +6,13 @@ not. A directory descriptor is just such a path. Nothing can change between the 
 all of a program's processes take turns on one host thread.
 """
 
-from __future__ import annotations
-
 import os
 import stat
 
 from . import host
 from .abi import Errno
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..settings import Settings
-    from .host import Ask
+lazy from ..settings import Settings
+lazy from .asking import Ask
 
 _DEVICES = "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"
 _LIBRARIES = "/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"

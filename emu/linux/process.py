@@ -1,22 +1,17 @@
 """Processes and threads, as plain data. All of them live in the emulator's own process and share one machine."""
 
-from __future__ import annotations
-
 import os
+
+lazy from tcc_py.elf.executable import Executable
 
 from . import abi
 from .abi import Errno
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tcc_py.elf.executable import Executable
-
-    from ..machine.memory import Memory
-    from .descriptors import Descriptors
-    from .dispatch import Call
-    from .kernel import Kernel
-    from .signals import Action, SignalInfo
-    from .timers import Timer
+lazy from ..machine.memory import Memory
+lazy from .descriptors import Descriptors
+lazy from .dispatch import Call
+lazy from .kernel import Kernel
+lazy from .signals import Action, SignalInfo
+lazy from .timers import Timer
 
 
 class Blocked(Exception):

@@ -3,8 +3,6 @@
 A dynamically linked program gets its own loader from the sysroot. Without a sysroot, `settings.bind` links it.
 """
 
-from __future__ import annotations
-
 import os
 
 from tcc_py.diagnostics import BuildError, Location
@@ -18,10 +16,7 @@ from . import host, signals
 from .abi import Errno
 from .descriptors import Descriptors, OpenFile
 from .process import Process, Thread
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .kernel import Kernel
+lazy from .kernel import Kernel
 
 RLIMIT_STACK = 3
 _HARMLESS_VARIABLES = "LANG", "LANGUAGE", "TZ", "TERM", "COLORTERM", "NO_COLOR", "COLUMNS", "LINES"
@@ -139,7 +134,7 @@ def _dynamic_loader(kernel: Kernel, program: Executable) -> Executable:
     try:
         path = kernel.file_system.resolve("/" + program.interpreter).for_reading()
         return read_executable(kernel.ask(host.read_file, path), program.interpreter)
-    except (Errno, OSError):
+    except Errno, OSError:
         raise BuildError.at(where, f"its loader {program.interpreter} is not in {settings.sysroot}") from None
 
 

@@ -1,7 +1,5 @@
 """Telling the user what happened to a program, and where in its source."""
 
-from __future__ import annotations
-
 import os
 
 from tcc_py.diagnostics import Diagnostic, Location
@@ -11,13 +9,11 @@ from ..machine import registers as r
 from ..machine.callers import return_addresses
 from . import abi, host
 from .paths import inside
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..machine.memory import Memory
-    from .kernel import Kernel
-    from .process import Thread
-    from .signals import SignalInfo
+lazy from ..machine.memory import Memory
+lazy from .causes import explain
+lazy from .kernel import Kernel
+lazy from .process import Thread
+lazy from .signals import SignalInfo
 
 _CALLERS_SEARCHED, _CALLERS_SHOWN = 64, 8
 _RIP, _RSP, _RBP = map(list(r.GENERAL).index, ("rip", "rsp", "rbp"))
@@ -114,8 +110,6 @@ def report_death(thread: Thread, info: SignalInfo) -> None:
     message = _DEATHS.get(info.number, f"killed by {abi.signal_name(info.number)}")
     notes: list[str] = []
     if info.exception is not None or info.cause:
-        from .causes import explain
-
         cause, notes = explain(thread, info)
         message = cause if cause.startswith(("stack overflow", "the emulator")) else f"{message}: {cause}"
     elif not is_first or info.number == abi.SIGPIPE:

@@ -9,18 +9,15 @@ threads to meet at all, and grows, for a long one not to spend its time on switc
 The host is asked for news only at ticks, or when no thread can run.
 """
 
-from __future__ import annotations
-
 import time
 from collections import deque
 
 from . import abi, host_events, signals
 from .process import Blocked
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .kernel import Kernel
-    from .process import Process, Thread
+lazy from .kernel import Kernel
+lazy from .lifecycle import end_process
+lazy from .process import Process, Thread
+lazy from .reports import report_deadlock
 
 TURN = 50_021  # instructions; a prime, so that a loop is not always cut at the same place
 _SHORTEST_PACED_TURN, _LONGEST_PACED_TURN = 10_007, 400_009  # blocks
@@ -174,8 +171,6 @@ class Scheduler:
                 kernel.events.period = _SHARED_PERIOD
                 timer.advance(kernel, process, now)
             if process.host_pid and (status := kernel.ask(host_events.program_status, process.host_pid)) is not None:
-                from .lifecycle import end_process
-
                 process.host_pid = 0
                 end_process(kernel, process, status)
         if self.time_limit is not None and now >= self.time_limit and not kernel.finished:
@@ -194,8 +189,6 @@ class Scheduler:
     def _nothing_can_happen(self, live: list[Process]) -> None:
         threads = self.waiting_threads()
         if threads and all(thread.call and thread.call.futex for thread in threads) and len(live) == 1:
-            from .reports import report_deadlock
-
             self._kernel.tell(report_deadlock(threads), "deadlock")
 
 

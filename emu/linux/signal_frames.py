@@ -4,19 +4,14 @@ From low addresses to high: the return address, `ucontext_t`, `siginfo_t`, and t
 that `fxsave` writes. Handlers read and change these, so the layout is Linux's own.
 """
 
-from __future__ import annotations
-
 from struct import Struct
 
 from ..machine import registers as r
 from ..machine.memory import END_OF_ADDRESSES, BadAddress
 from . import signals
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..machine.processor import Machine
-    from .process import Thread
-    from .signals import Action, SignalInfo
+lazy from ..machine.processor import Machine
+lazy from .process import Thread
+lazy from .signals import Action, SignalInfo
 
 SS_ONSTACK, SS_DISABLE = 1, 2
 _RED_ZONE = 128

@@ -1,14 +1,15 @@
 """Sending signals, and acting on them. A signal takes effect when a thread that allows it next has its turn."""
 
-from __future__ import annotations
+lazy from os import getuid
+lazy from struct import pack
 
 from . import abi, host_events
 from .abi import SIGCHLD, SIGCONT, SIGKILL, SIGSTOP
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .kernel import Kernel
-    from .process import Process, Thread
+lazy from .kernel import Kernel
+lazy from .lifecycle import end_process
+lazy from .process import Process, Thread
+lazy from .reports import report_death
+lazy from .signal_frames import enter_handler
 
 SIG_DFL, SIG_IGN = 0, 1
 SA_NOCLDSTOP, SA_NOCLDWAIT, SA_ONSTACK, SA_RESTART, SA_NODEFER, SA_RESETHAND = 1, 2, 1 << 27, 1 << 28, 1 << 30, 1 << 31
@@ -50,8 +51,6 @@ class SignalInfo:
         self.cause = ""  # of a fault, where the exception does not tell
 
     def encode(self) -> bytes:
-        from struct import pack
-
         return pack("<iiiiQQ96x", self.number, 0, self.code, 0, self.source, self.value)
 
 
@@ -100,8 +99,6 @@ def force(thread: Thread, info: SignalInfo) -> None:
 
 
 def child_info(kernel: Kernel, child: Process, status: int) -> SignalInfo:
-    from os import getuid
-
     code, value = (1, status >> 8) if not status & 0x7F else (2, status & 0x7F)  # CLD_EXITED, CLD_KILLED
     if status & 0x7F == 0x7F:
         code, value = (6, SIGCONT) if status == CONTINUED else (5, status >> 8)  # CLD_CONTINUED, CLD_STOPPED
@@ -153,8 +150,6 @@ def _act(thread: Thread, info: SignalInfo) -> None:
         observer.signalled(thread, info)
     action = process.actions.get(info.number, DEFAULT)
     if action.handler != SIG_DFL:
-        from .signal_frames import enter_handler
-
         if enter_handler(thread, info, action):
             return
         if info.number != abi.SIGSEGV:
@@ -164,8 +159,5 @@ def _act(thread: Thread, info: SignalInfo) -> None:
         process.stopped = True
         notify_parent(kernel, process, info.number << 8 | 0x7F)
         return
-    from .lifecycle import end_process
-    from .reports import report_death
-
     report_death(thread, info)
     end_process(kernel, process, info.number)

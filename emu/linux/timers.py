@@ -1,18 +1,13 @@
 """Timers that send signals: those of `alarm`, `setitimer` and `timer_create`."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 
 from . import signals
 from .abi import Errno
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .kernel import Kernel
-    from .process import Process, Thread
-    from .signals import SignalInfo
+lazy from .kernel import Kernel
+lazy from .process import Process, Thread
+lazy from .signals import SignalInfo
 
 
 class Timer:

@@ -6,8 +6,6 @@ counts only if it follows a call that could have led here: an indirect one, or a
 that ends by jumping to it.
 """
 
-from __future__ import annotations
-
 import re
 
 from tcc_py.elf.constants import STB_LOCAL

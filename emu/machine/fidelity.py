@@ -11,8 +11,6 @@ A hook costs a microsecond, which would make another C library's string function
 hand-written code, it lasts only for a site's first executions.
 """
 
-from __future__ import annotations
-
 import re
 
 from tcc_py.elf.model import HAND_WRITTEN
@@ -20,12 +18,9 @@ from tcc_py.elf.model import HAND_WRITTEN
 from . import registers as r
 from .memory import BadAddress
 from .paging import EXECUTE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .instructions import Instruction
-    from .memory import Memory
-    from .processor import Machine
+lazy from .instructions import Instruction, instruction_at
+lazy from .memory import Memory
+lazy from .processor import Machine
 
 FIRST_EXECUTIONS = 32
 _UD2 = b"\x0f\x0b"
@@ -89,8 +84,6 @@ class Fidelity:
         code = memory.read(address, size, 0)
         if not _SUSPICIOUS.search(code):
             return
-        from .instructions import Instruction, instruction_at
-
         unchecked, trapped, at = [], None, 0
         while at < size and not trapped:
             instruction = Instruction(code, address, at)
@@ -145,8 +138,6 @@ class Fidelity:
         if site.executions == FIRST_EXECUTIONS and not site.lasting:
             machine.stop_soon()
         if site.instruction.operand_address(machine) % 16:
-            from .instructions import instruction_at
-
             actual = instruction_at(machine, address)  # another process may have other code here
             if actual.needs_alignment and actual.operand_address(machine) % 16:
                 self._empty_tables = self._empty_tables or machine.physical.new_table()

@@ -3,13 +3,8 @@
 Every block is looked at as it is translated, so this must cost less than loading a disassembler would.
 """
 
-from __future__ import annotations
-
 from . import registers as r
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .processor import Machine
+lazy from .processor import Machine
 
 LONGEST = 15
 _NUMBERS = tuple(r.GENERAL.values())

@@ -1,22 +1,16 @@
 """Put an executable into an address space, and build the stack that the System V ABI promises it."""
 
-from __future__ import annotations
-
 from array import array
 
 from tcc_py.diagnostics import BuildError, Location
 from tcc_py.elf import constants as c
 from tcc_py.elf.file import corrupt
+lazy from tcc_py.elf.executable import Executable
 
 from .memory import END_OF_ADDRESSES, LOWEST_ADDRESS, STACK, Region, page_up
 from .paging import EXECUTE, READ, WRITE
 from .physical import PAGE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from tcc_py.elf.executable import Executable
-
-    from .memory import Memory
+lazy from .memory import Memory
 
 # Where Linux puts things when address randomization is off, as under gdb.
 PIE_BASE = 0x5555_5555_4000

@@ -4,22 +4,16 @@ The list of regions is the truth, and the page tables follow it. A very large re
 touched, so that reserving terabytes costs nothing. So does one that is rationed (see physical.py), piece by piece.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
+lazy from collections.abc import Iterator
+lazy from struct import Struct
+lazy from typing import Any
 
 from . import paging
 from .paging import EXECUTE, RATION, READ, WRITE, PageTables, among
 from .physical import CHUNK, CHUNK_SHIFT, PAGE, Block, Chunk, SharedBlock
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from struct import Struct
-    from typing import Any
-
-    from .loader import Image
-    from .processor import Machine
+lazy from .loader import Image
+lazy from .processor import Machine
 
 LOWEST_ADDRESS, END_OF_ADDRESSES = 0x10000, 0x7FFF_FFFF_F000
 STACK, HEAP, SHADOW = "[stack]", "[heap]", "[shadow]"

@@ -7,17 +7,12 @@ The last-level entries of a chunk lie side by side, so a run of pages is changed
 entries' first bytes (present, writable, dirty) and last bytes (no-execute).
 """
 
-from __future__ import annotations
-
 import ctypes
 import mmap
 from array import array
+lazy from collections.abc import Collection, Iterator
 
 from .physical import CHUNK, CHUNK_SHIFT, PAGE, Chunk, Physical
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterator
 
 READ, WRITE, EXECUTE = 1, 2, 4
 RATION = 64 << 10

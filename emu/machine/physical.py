@@ -8,17 +8,12 @@ refused. Stacks and the shadow of --check are mapped far larger than they are us
 piece of them counts against an allowance when it is first touched.
 """
 
-from __future__ import annotations
-
 import ctypes
 import mmap
+lazy from collections.abc import Callable
 
 from . import unicorn
 from .unicorn import library
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 PAGE = 4096
 CHUNK_SHIFT = 26

@@ -8,11 +8,11 @@ Counting, it runs at most a given number of instructions, knows exactly how many
 Paced, it counts only blocks: that is several times quicker, and still stops at the same places on every run.
 """
 
-from __future__ import annotations
-
 import ctypes
 import time
 from ctypes import byref, c_uint64, c_void_p
+lazy from collections.abc import Callable
+lazy from typing import Any
 
 from . import registers as r
 from . import unicorn
@@ -20,13 +20,9 @@ from .fidelity import Fidelity, is_trapped
 from .physical import CHUNK, Physical
 from .registers import RegisterGroup
 from .unicorn import check, library
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from .memory import Memory
+lazy from .instructions import instruction_at
+lazy from .memory import Memory
+lazy from .substitutes import carry_out
 
 # Why a run ended: one of these, or the number of an exception.
 PAUSED, SYSTEM_CALL = -1, -2
@@ -196,8 +192,6 @@ class Machine:
 
     def _step_into_block(self) -> int:
         """Go on for a few instructions. Stopping only between blocks would hide the race in `count++`."""
-        from .instructions import instruction_at
-
         self._overrun = (self._overrun + 5) % _LONGEST_OVERRUN
         for _ in range(self._overrun):
             flags = self.get(r.RFLAGS)
@@ -243,9 +237,6 @@ class Machine:
         return reason
 
     def _substitute(self) -> int:
-        from .instructions import instruction_at
-        from .substitutes import carry_out
-
         instruction = instruction_at(self, self.get(r.RIP))
         return carry_out(self, instruction) if is_trapped(instruction) else INVALID_OPCODE
 

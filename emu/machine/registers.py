@@ -1,7 +1,5 @@
 """The registers, by Unicorn's numbers for them, and groups of them that move in one call."""
 
-from __future__ import annotations
-
 import ctypes
 from struct import Struct
 

@@ -1,18 +1,14 @@
 """The instructions that fidelity.py traps, carried out in Python."""
 
-from __future__ import annotations
-
 from struct import Struct
 
 from . import registers as r
 from .fidelity import HORIZONTAL
 from .memory import BadAddress
 from .processor import GENERAL_PROTECTION, INVALID_OPCODE, PAGE_FAULT, PAUSED, UNMASKED_EXCEPTIONS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .instructions import Instruction
-    from .processor import Machine
+lazy from .instructions import Instruction
+lazy from .processor import Machine
+lazy from .x87 import compute
 
 _ENVIRONMENT = Struct("<3I16x")  # control, status and tag words; where the last instruction was is not kept
 _ALL_MASKED, _SSE_MASKS = 0x3F, 0x1F80
@@ -28,8 +24,6 @@ def carry_out(machine: Machine, instruction: Instruction) -> int:
     elif instruction.opcode in HORIZONTAL:
         _combine_neighbours(machine, instruction)
     elif instruction.opcode == 0xD9 and not instruction.uses_memory:
-        from .x87 import compute
-
         compute(machine, instruction.modrm)
     else:
         machine.collect_float_flags()

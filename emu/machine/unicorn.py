@@ -16,8 +16,6 @@ The floating-point exception flags likewise never reach the registers, and are r
 error, never a stray write. The dependency is pinned to the release whose source this follows.
 """
 
-from __future__ import annotations
-
 import ctypes
 import os
 import sys

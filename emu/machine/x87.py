@@ -5,19 +5,14 @@ transcendental functions are worked out to 60 digits and rounded once; processor
 last place, and differ from each other by as much.
 """
 
-from __future__ import annotations
-
 import math
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 
 from . import registers as r
+lazy from .processor import Machine
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .processor import Machine
-
-Number = Fraction | float
+type Number = Fraction | float
 
 _INVALID, _ZERO_DIVIDE, _OVERFLOW, _UNDERFLOW, _INEXACT = 1, 4, 8, 0x10, 0x20
 _C0, _C1, _C2, _C3 = 0x100, 0x200, 0x400, 0x4000

@@ -4,18 +4,13 @@ The hook only notes each straight run of code as it starts. The notes are handed
 also known how much of the last block ran.
 """
 
-from __future__ import annotations
-
 from ..machine import registers as r
 from ..machine.processor import PAGE_FAULT, PAUSED
 from .watching import ENDLESS, Selection, Watcher
+lazy from ..linux.process import Thread
+lazy from .instructions import Instruction
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.process import Thread
-    from .instructions import Instruction
-
-Block = tuple[int, int]  # address and size
+type Block = tuple[int, int]  # address and size
 _LONGEST_BLOCK = 4096  # a block may start outside the selected code, and run into it
 
 

@@ -1,7 +1,5 @@
 """A running program as its reader knows it: names for addresses, source lines, and which code is the user's own."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from struct import iter_unpack
@@ -15,13 +13,10 @@ from ..linux.reports import source_line
 from ..machine.paging import EXECUTE, WRITE
 from .instructions import Decoder, Instruction
 from .values import peek
+lazy from ..linux.process import Thread
+lazy from ..machine.loader import Image
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.process import Thread
-    from ..machine.loader import Image
-
-Range = tuple[int, int]
+type Range = tuple[int, int]
 
 _STUB = re.compile(rb"(?:\xf3\x0f\x1e\xfa)?\xf2?\xff\x25(....)", re.S)  # endbr64; bnd jmp *SLOT(%rip)
 _STUB_SECTIONS = ".plt", ".plt.sec", ".plt.got", ".iplt"

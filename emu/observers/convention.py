@@ -9,8 +9,6 @@ leaves frames behind: a `ret` that suits an outer frame of its own function is a
 from elsewhere is switching stacks, and may return wherever it likes.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from operator import itemgetter
 
@@ -22,13 +20,11 @@ from .code import Code, Range
 from .findings import Finding
 from .instructions import BRANCH, CALL, JUMP, RAX, RBP, RBX, RETURN, RFLAGS, RIP, RSP, Instruction, State
 from .watching import Watched, Watcher
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.kernel import Kernel
-    from ..linux.process import Process, Thread
-    from ..linux.signals import SignalInfo
-    from .convention_reports import Mistake
+lazy from ..linux.kernel import Kernel
+lazy from ..linux.process import Process, Thread
+lazy from ..linux.signals import SignalInfo
+lazy from . import convention_reports as reports
+lazy from .convention_reports import Mistake
 
 CALLEE_SAVED = RBX, RBP, 12, 13, 14, 15
 _callee_saved = itemgetter(*CALLEE_SAVED)
@@ -289,8 +285,6 @@ class ConventionChecker(Watcher):
 
     def _found(self, explainer: str, last: Instruction, state: State, *details: int) -> None:
         """`explainer` names a function in convention_reports.py."""
-        from . import convention_reports as reports
-
         if self._mistake is None:
             scene = reports.Scene(self.thread, self.watched.code, last, state, self._frame)
             self._mistake = getattr(reports, explainer)(scene, *details)

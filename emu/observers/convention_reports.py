@@ -1,7 +1,5 @@
 """Putting each breach of the calling convention into words: the values, the instruction to blame, and the fix."""
 
-from __future__ import annotations
-
 import re
 
 from tcc_py.diagnostics import Diagnostic, Location
@@ -12,13 +10,10 @@ from . import values
 from .convention import CALLEE_SAVED, Frame
 from .findings import Finding
 from .instructions import CALL, NAMES, PARTS, RAX, RBP, RETURN, RIP, RSP, Instruction, State
+lazy from ..linux.process import Thread
+lazy from .code import Code
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.process import Thread
-    from .code import Code
-
-Note = str | tuple[Instruction, str]
+type Note = str | tuple[Instruction, str]
 _MOST_CALLERS = 64
 _STATEMENT = re.compile(r"(?:\s*[\w.$]+:)*\s*([^#]*)")  # between the labels and the comment
 

@@ -1,14 +1,9 @@
 """Mistakes that `--check` has found, whether by the emulator or by the program's own instrumentation."""
 
-from __future__ import annotations
-
 from ..observer import Observer
 from . import values
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.dispatch import Call
-    from ..linux.process import Thread
+lazy from ..linux.dispatch import Call
+lazy from ..linux.process import Thread
 
 # A checked program writes each finding to this descriptor, which no kernel has: the kind, file, line, function,
 # message and notes, one to a line. Among the notes, each call in progress is its line, function and file, after tabs.
@@ -16,7 +11,7 @@ FINDINGS_DESCRIPTOR = -1996
 _LONGEST_FINDING = 1 << 14
 _MOST_FINDINGS = 1000
 
-Line = tuple[str, int]
+type Line = tuple[str, int]
 
 
 class Finding:

@@ -4,8 +4,6 @@ A hook on stores would tell which memory changed, but slows the whole program, t
 out beforehand, from the decoded operand and the registers.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 
@@ -18,7 +16,7 @@ NAMES = tuple(r.GENERAL)
 RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI = range(8)  # indexes into a state, as `machine.general.read()` gives it
 RIP, RFLAGS = 16, 17
 MASK = (1 << 64) - 1
-State = tuple[int, ...]
+type State = tuple[int, ...]
 
 # How control leaves an instruction.
 ONWARD, CALL, RETURN, JUMP, BRANCH, SYSTEM_CALL = range(6)

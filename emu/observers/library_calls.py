@@ -6,18 +6,12 @@ A signature is a letter for each parameter, then `>` and one for the result:
     f the format of `printf`, and then its arguments    F that of `scanf`
 """
 
-from __future__ import annotations
-
 import re
+lazy from collections.abc import Callable, Sequence
 
 from . import values
 from .instructions import RAX, RCX, RDI, RDX, RSI, RSP, State
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from ..machine.memory import Memory
+lazy from ..machine.memory import Memory
 
 _BY_SIGNATURE = {
     "f>i": "printf",

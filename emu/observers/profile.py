@@ -1,7 +1,5 @@
 """How many instructions each function and each line ran. The counts are exact, and the same on every host."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from ..linux import abi
@@ -11,10 +9,7 @@ from ..machine.processor import SYSTEM_CALL
 from . import values
 from .blocks import Block, BlockWatcher
 from .watching import MAY_REPLACE_CODE, Selection, Watched
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.process import Process, Thread
+lazy from ..linux.process import Process, Thread
 
 _MOST_ROWS = 20
 _BAR_WIDTH = 10

@@ -1,18 +1,12 @@
 """The outcome of a run, for a grader's script. Later versions may add keys; any other change raises the version."""
 
-from __future__ import annotations
-
 import json
+lazy from collections.abc import Sequence
 
 from tcc_py.diagnostics import Diagnostic, render_json
 
 from ..settings import Result
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from .findings import Finding
+lazy from .findings import Finding
 
 VERSION = 1
 BUILD_FAILED = "build failed"

@@ -5,8 +5,6 @@ to code that is not selected stays open until it returns, and so becomes one ste
 when `qsort` calls back, the step is closed without a result, and an Event tells of the return later.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 from ..linux import abi
@@ -33,13 +31,10 @@ from .instructions import (
     State,
 )
 from .watching import Selection, Watcher
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.dispatch import Call
-    from ..linux.process import Process, Thread
-    from ..linux.signals import SignalInfo
-    from .code import Code
+lazy from ..linux.dispatch import Call
+lazy from ..linux.process import Process, Thread
+lazy from ..linux.signals import SignalInfo
+lazy from .code import Code
 
 FLAGS = {"ZF": 0x40, "SF": 0x80, "CF": 1, "OF": 0x800, "PF": 4, "AF": 0x10, "DF": 0x400}
 _MOST_STORED = 1 << 16  # bytes kept of what one `rep` instruction stores
@@ -209,7 +204,7 @@ class Tracer(Watcher):
                 return
             is_call = instruction.flow == CALL
             return_address = instruction.end if is_call else memory.read_number(state[RSP])
-        except (BadAddress, KeyError):
+        except BadAddress, KeyError:
             return  # it is about to fault
         rsp = state[RSP] + (8 + instruction.popped if instruction.flow == RETURN else -8 * is_call) & MASK
         step.after = (*state[:RSP], rsp, *state[RSP + 1 : RIP], target, state[RFLAGS])

@@ -1,22 +1,16 @@
 """System calls, with their arguments decoded by the kinds that their definitions give."""
 
-from __future__ import annotations
-
 from struct import iter_unpack
+lazy from collections.abc import Callable
 
 from ..linux import abi
 from ..linux.dispatch import ENTRY_REGISTERS, OLD_SYSTEM_CALL, Call, old_style_call
 from ..machine.processor import SYSTEM_CALL
 from ..observer import Observer
 from . import values
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..linux.process import Process, Thread
-    from ..linux.signals import SignalInfo
-    from ..machine.memory import Memory
+lazy from ..linux.process import Process, Thread
+lazy from ..linux.signals import SignalInfo
+lazy from ..machine.memory import Memory
 
 _LONGEST_PATH = 256
 _MOST_ITEMS = 8

@@ -1,7 +1,5 @@
 """The brief trace: the address, place and text of each instruction, for runs too long to read."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from . import values

@@ -1,7 +1,5 @@
 """Steps as JSON, one object a line. Values are hexadecimal strings, since many readers round a 64-bit number."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 

@@ -7,8 +7,6 @@
 Assembly has a line for each instruction, so there the row has the line, under the function's label, as in a listing.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable
@@ -17,10 +15,7 @@ from ..machine.paging import EXECUTE, WRITE
 from . import values
 from .instructions import BRANCH, NAMES, PARTS, RAX, RFLAGS, RIP, SYSTEM_CALL, Instruction
 from .steps import FLAGS, Event, LibraryCall, Step
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .code import Code
+lazy from .code import Code
 
 _STYLES = {"faint": "2", "place": "36", "source": "1", "mnemonic": "34", "value": "33", "call": "32", "event": "35"}
 _STACK_TOP = 0x7FFF_FFFF_0000

@@ -1,16 +1,11 @@
 """The program's values, in words."""
 
-from __future__ import annotations
-
 import math
 from struct import unpack
 
 from ..machine.memory import BadAddress
 from ..machine.paging import READ
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..machine.memory import Memory
+lazy from ..machine.memory import Memory
 
 SHOWN_BYTES = 32
 _DECIMAL_BELOW = 1 << 22  # where programs are loaded

@@ -4,17 +4,12 @@ For the `printf` family the format says. For the user's own functions it is infe
 the callee must start as variadic functions do, and the caller must have just loaded registers that it never reads.
 """
 
-from __future__ import annotations
-
 import re
 from itertools import count, takewhile
 
 from . import library_calls
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .code import Code
-    from .instructions import Instruction, State
+lazy from .code import Code
+lazy from .instructions import Instruction, State
 
 _XMM = re.compile(r"xmm\d+")
 _PROLOGUE_SIZE = 160

@@ -1,7 +1,5 @@
 """Choosing what to watch, and keeping a hook on just that much, so that the rest of the program runs quickly."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Sequence
 
@@ -11,12 +9,9 @@ from ..linux.scheduler import TURN
 from ..machine.memory import END_OF_ADDRESSES
 from ..observer import Observer
 from .code import Code, Range
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..linux.dispatch import Call
-    from ..linux.kernel import Kernel
-    from ..linux.process import Process, Thread
+lazy from ..linux.dispatch import Call
+lazy from ..linux.kernel import Kernel
+lazy from ..linux.process import Process, Thread
 
 ENDLESS = 1 << 63
 MAY_REPLACE_CODE = "mprotect", "mmap", "munmap", "mremap"

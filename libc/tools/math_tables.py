@@ -10,7 +10,7 @@ from typing import Any
 
 import mpmath as mp  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
-Real = Any  # mpmath has no type annotations
+type Real = Any  # mpmath has no type annotations
 
 
 def literal(value: Real) -> str:

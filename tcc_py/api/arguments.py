@@ -1,17 +1,13 @@
 """Python values as the arguments and results of C functions, by the System V calling convention."""
 
-from __future__ import annotations
-
 import operator
 import struct
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..cc import ctype
 from .results import encode
-
-if TYPE_CHECKING:
-    from ..cc.tree import TranslationUnit
+lazy from ..cc.tree import TranslationUnit
 
 INTEGER_REGISTERS, VECTOR_REGISTERS = 6, 8
 _WORD = (1 << 64) - 1
@@ -79,7 +75,7 @@ def to_word(value: Any, type: Type) -> int:
         if type.code in "fd":
             return int.from_bytes(struct.pack(type.code, value), "little")
         number = ord(value) if type.code in "bB" and isinstance(value, str | bytes) else operator.index(value)
-    except (TypeError, struct.error):
+    except TypeError, struct.error:
         raise TypeError(f"expected {type.name}, not {value.__class__.__name__}") from None
     try:
         struct.pack(type.code.replace("P", "Q"), number)

@@ -1,11 +1,9 @@
 """From sources to a program, a library, assembly text or machine code."""
 
-from __future__ import annotations
-
 import os
 import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from ..console import UsageError
 from ..diagnostics import BuildError
@@ -17,11 +15,9 @@ from .library import ENTRY, Library
 from .program import Program
 from .results import encode
 from .running import Options, Path
+lazy from ..cc.compilation import Compilation
 
-if TYPE_CHECKING:
-    from ..cc.compilation import Compilation
-
-Flags = str | Sequence[str]
+type Flags = str | Sequence[str]
 
 
 def build(

@@ -1,12 +1,10 @@
 """Calling single functions of a program that stays loaded."""
 
-from __future__ import annotations
-
 import threading
 import weakref
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..diagnostics import nearest
 from ..elf.executable import read_executable
@@ -15,9 +13,7 @@ from .arguments import Signature, Type
 from .program import Program
 from .results import decode
 from .running import Streams
-
-if TYPE_CHECKING:
-    from .resident import Resident
+lazy from .resident import Resident
 
 ENTRY = "__start_for_python"  # in libc/src/system/python.s
 _FLUSH = Signature("fflush", Type("int", "i"), [Type("FILE *", "P")], False, 0)
@@ -37,8 +33,6 @@ class Library:
         self._executable = read_executable(program.image, program.name)
         self._lock = threading.Lock()
         self.warnings = program.warnings
-
-        from .resident import Resident
 
         self._resident: Resident = Resident(program, program.settings(options), Streams(input), self._executable)
         self._finalizer = weakref.finalize(self, self._resident.close)

@@ -1,7 +1,5 @@
 """Runs a program on the host's own processor, within limits on time and output."""
 
-from __future__ import annotations
-
 import math
 import os
 import resource

@@ -1,11 +1,9 @@
 """A whole program, and the ways to run it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from .. import child, emu, host
 from ..diagnostics import Diagnostic
@@ -14,9 +12,8 @@ from ..files import read_input, write_output
 from . import native
 from .results import Finding, Result, Step, encode
 from .running import Options, Path, RunOptions, Streams, make_settings
-
-if TYPE_CHECKING:
-    from ..debug import Debugger
+lazy from ..debug import Debugger
+lazy from ..emulating import bind_to_libc
 
 
 class Program:
@@ -77,9 +74,6 @@ class Program:
 
     def debug(self, *arguments: Path, input: str | bytes = b"", **options: Unpack[Options]) -> Debugger:
         """The debugger, stopped before the first instruction. Build with -g to see variables."""
-        from ..debug import Debugger
-        from ..emulating import bind_to_libc
-
         settings = self.settings(options, timeout=None, bind=bind_to_libc)
         debugger = Debugger(self.image, self._argv(arguments), settings)
         if input:

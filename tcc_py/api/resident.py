@@ -8,12 +8,10 @@ Each buffer is copied to the very end of some pages that have an inaccessible on
 end is a crash, and not a pass by luck.
 """
 
-from __future__ import annotations
-
 import struct
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .. import emu
 from ..diagnostics import Diagnostic
@@ -26,15 +24,13 @@ from ..emu.machine.physical import PAGE
 from ..emulating import checks_for
 from .arguments import INTEGER_REGISTERS, VECTOR_REGISTERS, Signature, from_word, to_buffer, to_word, type_by_value
 from .results import CallError, Finding
-
-if TYPE_CHECKING:
-    from ..elf.executable import Executable
-    from ..emu.linux.dispatch import Call
-    from ..emu.linux.process import Thread
-    from ..emu.linux.signals import SignalInfo
-    from ..emu.observers import findings
-    from .program import Program
-    from .running import Streams
+lazy from ..elf.executable import Executable
+lazy from ..emu.linux.dispatch import Call
+lazy from ..emu.linux.process import Thread
+lazy from ..emu.linux.signals import SignalInfo
+lazy from ..emu.observers import findings
+lazy from .program import Program
+lazy from .running import Streams
 
 _OWN_INSTRUCTIONS = 5  # those of python.s, in each call
 _JUMP_SIZE = 2

@@ -1,7 +1,5 @@
 """What runs give back. All of it is plain data, and pickles."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from ..diagnostics import Diagnostic, render

@@ -1,7 +1,5 @@
 """What every kind of run shares: its options, its standard streams, and the way to its Result."""
 
-from __future__ import annotations
-
 import fcntl
 import os
 import tempfile
@@ -11,7 +9,7 @@ from typing import TypedDict
 from .. import emu
 from .results import Finding, Result, encode
 
-Path = str | os.PathLike[str]
+type Path = str | os.PathLike[str]
 
 TIMEOUT = 10.0
 MAX_OUTPUT = 64 << 20

@@ -1,7 +1,5 @@
 """`tcc-py ar`: makes, changes, lists and unpacks archives, with GNU ar's key letters."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """`tcc-py as`: the assembler alone, with GNU as's flags."""
 
-from __future__ import annotations
-
 from ..console import UsageError
 from ..files import expand_response_files, read_input
 from ..gcc_flags import CommandLine, next_word

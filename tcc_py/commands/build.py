@@ -1,7 +1,5 @@
 """`tcc-py build`: sources in, a standalone executable out."""
 
-from __future__ import annotations
-
 from ..gcc_flags import CommandLine
 from .building import build_files
 from .queries import COMMON_FLAGS, answer_query

@@ -1,7 +1,5 @@
 """What the commands that build have in common: they run the driver, show its messages and write its results."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator
@@ -14,6 +12,10 @@ from ..files import Output, write_outputs
 from ..gcc_flags import CommandLine
 from ..progress import Progress, ProgressBar
 from ..workers import Workers, core_count
+lazy from ..elf.writer import write_object
+lazy from ..launcher import wrap
+lazy from .eir import translated
+lazy from .make_rules import dependency_files
 
 
 class Session:
@@ -47,8 +49,6 @@ def build_files(command: CommandLine, executable_name: str) -> int:
         build = session.build
         outputs = list(_outputs(command, build, executable_name))
         if command.write_dependencies:
-            from .make_rules import dependency_files
-
             outputs += [(path, _encode(text), False) for path, text in dependency_files(command, build).items()]
         write_outputs(outputs, [*command.inputs, *command.merged_inputs, *build.files_read()])
     return 1 if session.errors else 0
@@ -56,8 +56,6 @@ def build_files(command: CommandLine, executable_name: str) -> int:
 
 def _outputs(command: CommandLine, build: Build, executable_name: str) -> Iterator[Output]:
     if command.target and command.stage in ("compile", "assemble", "link"):
-        from .eir import translated
-
         yield translated(command, build)
         return
     if command.stage == "link":
@@ -65,8 +63,6 @@ def _outputs(command: CommandLine, build: Build, executable_name: str) -> Iterat
         return
     _check_inputs_are_used(command, build)
     if command.stage == "assemble":
-        from ..elf.writer import write_object
-
         for source, obj in build.objects().items():
             yield command.output_for(source.path, ".o"), write_object(obj), False
     elif command.stage == "compile":
@@ -84,8 +80,6 @@ def _outputs(command: CommandLine, build: Build, executable_name: str) -> Iterat
 def _linked(command: CommandLine, build: Build, path: str) -> Iterator[Output]:
     image = build.executable()
     if command.launcher:
-        from ..launcher import wrap
-
         image = wrap(image)
     yield path, image, not build.link_command.options.relocatable
     if build.link_command.map_path:

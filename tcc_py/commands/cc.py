@@ -1,7 +1,5 @@
 """`tcc-py cc`: the same driver as `build`, with gcc's defaults."""
 
-from __future__ import annotations
-
 from ..gcc_flags import CommandLine
 from .building import build_files
 from .queries import answer_query

@@ -1,7 +1,5 @@
 """`tcc-py cpp`: the preprocessor alone."""
 
-from __future__ import annotations
-
 from ..console import UsageError
 from ..gcc_flags import CommandLine
 from .building import build_files

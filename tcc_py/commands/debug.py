@@ -1,7 +1,5 @@
 """`tcc-py debug`: build a program, and step through it in a terminal or by a script of gdb's commands."""
 
-from __future__ import annotations
-
 import signal
 import sys
 from collections.abc import Iterable, Iterator
@@ -19,6 +17,7 @@ from .building import Session
 from .emu import Parser, settings_for
 from .queries import answer_query
 from .running import make_program, split_arguments
+lazy from ..debug.screen import DebuggerApp
 
 DESCRIPTION = """\
 Build a program with -g and step through it in the emulator, forwards and backwards.
@@ -71,8 +70,6 @@ def main(arguments: list[str]) -> int:
         if flags.plain or not console.is_terminal(sys.stdout):
             _converse(debugger, flags.ex, _prompted(), asks_for_input=True)
             return 0
-        from ..debug.screen import DebuggerApp
-
         app = DebuggerApp(debugger, flags.ex)
         app.run()
         return app.return_code or 0

@@ -1,20 +1,19 @@
 """The flags of `tcc-py emu` that bring in the debugger: --gdb and --html."""
 
-from __future__ import annotations
-
 import sys
+lazy import os
+lazy import shlex
+lazy from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from .. import console
 from ..console import UsageError
 from ..emulating import bind_to_libc
 from . import emulation
 from .observing import Observation, ReportFile
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
-
-    from ..emu import Settings
+lazy from ..debug import Debugger
+lazy from ..debug.page import PageRecorder
+lazy from ..debug.remote import Stub, listen
+lazy from ..emu import Settings
 
 _PAGE_STEPS = 10_000
 _NOT_WITH_GDB = "html", "trace", "strace", "profile", "report", "timeout"
@@ -36,8 +35,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _port(text: str) -> int:
-    from argparse import ArgumentTypeError
-
     number = text.removeprefix(":")
     if not number.isdecimal() or len(number) > 5 or int(number) > 65535:
         raise ArgumentTypeError(f"expected a port such as 1234, not '{text}'")
@@ -51,8 +48,6 @@ def is_wanted(flags: Namespace) -> bool:
 def run(image: bytes, argv: list[str], settings: Settings, flags: Namespace, observation: Observation) -> int:
     if flags.gdb is not None:
         return _serve(image, argv, settings, flags)
-    from ..debug.page import PageRecorder
-
     file = ReportFile(observation.claim(flags.html, "--html"))
     intel = flags.trace_syntax and flags.trace_syntax == "intel"
     settings.observers = [*settings.observers, PageRecorder(argv, file.write, flags.html_steps, intel).tracer]
@@ -60,12 +55,6 @@ def run(image: bytes, argv: list[str], settings: Settings, flags: Namespace, obs
 
 
 def _serve(image: bytes, argv: list[str], settings: Settings, flags: Namespace) -> int:
-    import os
-    import shlex
-
-    from ..debug import Debugger
-    from ..debug.remote import Stub, listen
-
     for name, value in vars(flags).items():
         if value and name.partition("_")[0] in _NOT_WITH_GDB and name != "html_steps":
             raise UsageError(f"--gdb cannot be combined with --{name.replace('_', '-')}")

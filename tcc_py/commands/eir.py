@@ -1,7 +1,5 @@
 """What `build` and `run` do for `--target`, and for a file of EIR."""
 
-from __future__ import annotations
-
 import sys
 
 from ..cc.eir.interpreter import interpret

@@ -1,9 +1,8 @@
 """`tcc-py emu`: build and run in the emulator, confined. emulation.py has the emulator's own flags."""
 
-from __future__ import annotations
-
 import argparse
 import os
+lazy from typing import NoReturn
 
 from ..console import UsageError
 from ..gcc_flags import CommandLine
@@ -12,12 +11,7 @@ from . import debugging, emulation, observing
 from .building import Session
 from .queries import COMMON_FLAGS, answer_query
 from .running import make_program, split_arguments
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
-
-    from ..emu import Settings
+lazy from ..emu import Settings
 
 DESCRIPTION = """\
 Build a program and run it in the emulator, on any host, with access to the current folder only.

@@ -1,19 +1,15 @@
 """The emulator's side of the command line: its flags, and running an executable under them."""
 
-from __future__ import annotations
-
 import os
+lazy from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from .. import console
 from ..console import UsageError
 from ..emu import Observer, Result, Settings, emulate
 from ..emulating import bind_to_libc
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
-
-    from ..diagnostics import Diagnostic
+lazy from ..diagnostics import Diagnostic
+lazy from ..emu.linux.host import allow_more_descriptors
+lazy from ..emu.linux.programs import default_environment
 
 _BYTES = {"K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 _COUNTS = {"K": 10**3, "M": 10**6, "G": 10**9}
@@ -35,8 +31,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _quantity(text: str, units: dict[str, int], example: str) -> float:
-    from argparse import ArgumentTypeError
-
     number = text.upper().removesuffix("B").removesuffix("I") if units is _BYTES else text.upper()
     try:
         value = float(number[:-1]) * units[number[-1]] if number[-1:] in units else float(number)
@@ -68,8 +62,6 @@ def settings_from(arguments: Namespace, *, confined: bool = True) -> Settings:
         if getattr(arguments, name) is not None:
             setattr(settings, name, getattr(arguments, name))
     if arguments.env:
-        from ..emu.linux.programs import default_environment
-
         settings.environment = environment = default_environment(confined)
         for name, equals, value in (entry.partition("=") for entry in arguments.env):
             if equals or name in os.environ:
@@ -90,8 +82,6 @@ def _inherited_descriptors() -> list[int]:
 
 def run_on_console(image: bytes, argv: list[str], settings: Settings) -> Result:
     """As the command's own program: it gets the terminal's signals, and the emulator's messages are shown."""
-    from ..emu.linux.host import allow_more_descriptors
-
     allow_more_descriptors()
     settings.forward_signals, settings.bind = True, bind_to_libc
     if not settings.confined:  # such as the pipe of a shell's <(command)

@@ -1,7 +1,5 @@
 """`tcc-py ld`: the linker, with GNU ld's flags and defaults."""
 
-from __future__ import annotations
-
 from .. import __version__, console, files
 from ..console import UsageError
 from ..diagnostics import Diagnostic

@@ -1,7 +1,5 @@
 """The rules for make that the -M family asks for."""
 
-from __future__ import annotations
-
 import os
 
 from ..driver import Build

@@ -1,7 +1,5 @@
 """`tcc-py objdump`: shows what is in objects, archives and executables, as GNU objdump does."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

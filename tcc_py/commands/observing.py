@@ -1,9 +1,9 @@
 """The flags that watch an emulated run, and the files that they write."""
 
-from __future__ import annotations
-
 import os
 import sys
+lazy from argparse import ArgumentParser, ArgumentTypeError, Namespace
+lazy from collections.abc import Sequence
 
 from .. import console
 from ..console import UsageError
@@ -13,18 +13,19 @@ from ..emu.settings import SIGNAL
 from ..emulating import assembly_checks
 from ..files import write_output
 from .emulation import run_on_console
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
-    from collections.abc import Sequence
-
-    from ..diagnostics import Diagnostic
-    from ..emu.linux.dispatch import Call
-    from ..emu.linux.kernel import Kernel
-    from ..emu.linux.process import Process, Thread
-    from ..emu.observers.findings import Finding
-    from ..emu.observers.profile import Profiler
+lazy from ..diagnostics import Diagnostic
+lazy from ..emu.linux.dispatch import Call
+lazy from ..emu.linux.kernel import Kernel
+lazy from ..emu.linux.process import Process, Thread
+lazy from ..emu.observers.findings import Finding, FindingCollector
+lazy from ..emu.observers.profile import Profiler
+lazy from ..emu.observers.report import failed_build, report_text
+lazy from ..emu.observers.steps import Tracer
+lazy from ..emu.observers.strace import SystemCallTracer, written
+lazy from ..emu.observers.trace_brief import BriefTracer
+lazy from ..emu.observers.trace_json import JsonFormat
+lazy from ..emu.observers.trace_text import TextFormat
+lazy from ..emu.observers.watching import ENDLESS, Selection
 
 _SOURCE_SUFFIXES = ".c", ".h", ".s", ".S", ".o", ".a"
 _STANDARD_ERROR = 2
@@ -53,10 +54,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _steps(text: str) -> tuple[int, int]:
-    from argparse import ArgumentTypeError
-
-    from ..emu.observers.watching import ENDLESS
-
     first, colon, last = text.replace(",", "").replace("-", ":").partition(":")
     if not colon or not (first + last).isdecimal() or (first and last and int(first) > int(last)):
         raise ArgumentTypeError(f"expected a range such as 100:200, 5000: or :50, not '{text}'")
@@ -86,8 +83,6 @@ class Observation:
 
     def build_failed(self, diagnostics: list[Diagnostic]) -> None:
         if self._report:
-            from ..emu.observers.report import failed_build, report_text
-
             self._report.write(report_text(failed_build(diagnostics)))
 
     def run(self, image: bytes, argv: list[str], settings: Settings) -> Result:
@@ -101,8 +96,6 @@ class Observation:
             self.build_failed(error.diagnostics)
             raise
         if self._report:
-            from ..emu.observers.report import report_text
-
             more = {"profile": self._profiler.as_json()} if self._profiler else {}
             self._report.write(report_text(result, self._findings, **more))
         if self._output:
@@ -122,40 +115,24 @@ class Observation:
             if traces:
                 observers.append(self._tracer(output))
             if flags.strace:
-                from ..emu.observers.strace import SystemCallTracer
-
                 observers.append(SystemCallTracer(output.write))
             if flags.profile:
-                from ..emu.observers.profile import Profiler
-
                 self._profiler = Profiler()
                 observers.append(self._profiler)
         if self._check:
             observers += assembly_checks(image, self._findings)
         if self._report:
-            from ..emu.observers.findings import FindingCollector
-
             observers.append(FindingCollector(self._findings))
         return [*observers, self._output] if self._output else observers
 
     def _tracer(self, output: _Output) -> Observer:
-        from ..emu.observers.watching import Selection
-
         flags = self._flags
         selection = Selection(flags.trace_all, flags.trace_function, *flags.trace_steps or ())
         intel = flags.trace_syntax and flags.trace_syntax == "intel"
         if flags.trace_format == "brief":
-            from ..emu.observers.trace_brief import BriefTracer
-
             return BriefTracer(output.write, selection, intel)
-        from ..emu.observers.steps import Tracer
-
         if flags.trace_format == "json":
-            from ..emu.observers.trace_json import JsonFormat
-
             return Tracer(JsonFormat(output.write), selection, intel)
-        from ..emu.observers.trace_text import TextFormat
-
         return Tracer(TextFormat(output.write, output.colour, output.width), selection, intel)
 
 
@@ -213,8 +190,6 @@ class _Output(Observer):
             and call.definition.name in ("write", "writev")
             and call.arguments[0] in self._same_stream
         ):
-            from ..emu.observers.strace import written
-
             self._in_mid_line = not written(thread.memory, call, result).endswith(b"\n")
         self.flush()
 

@@ -1,13 +1,12 @@
 """Flags that ask about the compiler and build nothing. Build systems send many, and expect gcc's answers."""
 
-from __future__ import annotations
-
 import sys
 
 from .. import __version__
 from ..console import UsageError
 from ..gcc_flags import CommandLine
 from ..libc_archive import libc_archive
+lazy from . import ld
 
 _TARGET = "x86_64-linux-gnu"
 
@@ -33,8 +32,6 @@ def answer_query(command: CommandLine, help_text: str) -> bool:
     flag, _, name = command.query.lstrip("-").partition("=")
     match flag:
         case "" if "--version" in command.request.linker_words:
-            from . import ld
-
             ld.main(["--version"])
         case "":
             return command.verbose and not command.inputs

@@ -1,7 +1,5 @@
 """`tcc-py ranlib`: writes the symbol index of archives."""
 
-from __future__ import annotations
-
 from .. import __version__, files
 from ..console import UsageError
 from ..elf.archive import Archive, write_archive

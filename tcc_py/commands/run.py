@@ -1,14 +1,16 @@
 """`tcc-py run`: build and run with the user's own access, natively where the host can."""
 
-from __future__ import annotations
-
 import sys
+lazy import shlex
+lazy import signal
 
 from .. import host
 from ..gcc_flags import CommandLine
 from .building import Session
 from .queries import COMMON_FLAGS, answer_query
 from .running import emulate_unconfined, make_program, split_arguments
+lazy from ..emulating import assembly_checks
+lazy from . import eir
 
 HELP = f"""\
 usage: tcc-py run FILE... [FLAGS] [-- ARGUMENTS]
@@ -33,8 +35,6 @@ def main(arguments: list[str]) -> int:
     if answer_query(command, HELP):
         return 0
     if command.target or any(path.endswith(".eir") for path in command.inputs):
-        from . import eir
-
         return eir.run(command, theirs)
     with Session(command) as session:
         image, name = make_program(session)
@@ -42,8 +42,6 @@ def main(arguments: list[str]) -> int:
         return 1
     checks = []
     if command.check:
-        from ..emulating import assembly_checks
-
         checks = assembly_checks(image, [])
     if checks or not host.runs_our_programs():
         path = name if name in command.inputs else ""
@@ -55,9 +53,6 @@ def main(arguments: list[str]) -> int:
 
 
 def _explain_signal(number: int, name: str, arguments: list[str]) -> None:
-    import shlex
-    import signal
-
     if number not in (signal.SIGINT, signal.SIGPIPE):  # shells are silent about these too
         print(f"tcc-py: {name} was killed by signal {number}: {signal.strsignal(number)}", file=sys.stderr)
     if number in (signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL):

@@ -1,20 +1,16 @@
 """What `run` and `emu` have in common: from a command line to a program in memory."""
 
-from __future__ import annotations
-
 import os
+lazy from collections.abc import Sequence
 
 from ..console import UsageError
 from ..diagnostics import BuildError, Location
 from ..files import read_input
 from ..interpreter import resume_collecting
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from ..emu import Observer, Result
-    from .building import Session
+lazy from ..elf.file import foreign_format
+lazy from ..emu import Observer, Result, Settings
+lazy from .building import Session
+lazy from .emulation import run_on_console
 
 _ELF_EXECUTABLE_KINDS = (b"\2\0", b"\3\0")
 
@@ -50,9 +46,6 @@ def emulate_unconfined(
     image: bytes, argv: list[str], path: str, path_map: dict[str, str] | None = None, observers: Sequence[Observer] = ()
 ) -> Result:
     """Stand in for a native run. `path` is the executable's file, if it has one."""
-    from ..emu import Settings
-    from .emulation import run_on_console
-
     resume_collecting()
     settings = Settings(confined=False, executable_path=path and os.path.abspath(path), path_map=path_map or {})
     settings.observers = observers
@@ -64,7 +57,5 @@ def _is_executable(data: bytes) -> bool:
 
 
 def _check_machine(image: bytes, path: str) -> None:
-    from ..elf.file import foreign_format
-
     if kind := foreign_format(image):
         raise BuildError.at(Location(path), f"this is {kind}, not an x86-64 Linux program")

@@ -1,9 +1,10 @@
 """`tcc-py stand-in TOOL ...`: what the scripts of `tcc-py with` and the launchers call. Not for people to type."""
 
-from __future__ import annotations
-
 import os
 import stat
+lazy import shutil
+lazy import signal
+lazy from typing import NoReturn
 
 from .. import host
 from ..console import UsageError, die_of
@@ -12,10 +13,13 @@ from ..elf.file import foreign_format
 from ..files import expand_response_files, read_input, write_output
 from ..libc import INCLUDE_FOLDER
 from ..request import OTHER_LANGUAGES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
+lazy from ..cli import run_command
+lazy from ..elf.archive import Archive
+lazy from ..emu.linux.abi import signal_name
+lazy from ..launcher import wrap
+lazy from ..link.flags import parse_flags
+lazy from . import ld
+lazy from .running import emulate_unconfined
 
 # The name on PATH -> our command.
 TOOLS = {"gcc": "cc", "clang": "cc", **{name: name for name in ("cc", "cpp", "as", "ld", "ar", "ranlib", "objdump")}}
@@ -35,8 +39,6 @@ _HOST_FLAGS = ("-lstdc++", "-lc++", "-lSystem", "-framework")
 
 
 def main(arguments: list[str]) -> int:
-    from ..cli import run_command
-
     flags = [word for word in arguments[:2] if word in ("--darwin", "--emulate")]
     if len(arguments) == len(flags):
         raise UsageError("this command is for 'tcc-py with' to call")
@@ -95,16 +97,12 @@ def _is_foreign(path: str) -> bool:
         return False
     data = read_input(path)
     if foreign_format(data) == "an archive":
-        from ..elf.archive import Archive
-
         archive = Archive(data, path)
         data = next((archive.member(offset)[1] for offset in archive.offsets()), b"")
     return foreign_format(data).startswith(("a Mach-O", "an ELF file for"))
 
 
 def _pass_to_host(name: str, arguments: list[str]) -> NoReturn:
-    import shutil
-
     program = shutil.which(name, path=host_path())
     if program is None:
         raise BuildError.at(
@@ -117,9 +115,6 @@ def _pass_to_host(name: str, arguments: list[str]) -> NoReturn:
 
 def _link(words: list[str], *, emulate: bool) -> int:
     """A compiler that runs ld itself names glibc's start files and folders. Our libc takes the place of both."""
-    from ..launcher import wrap
-    from ..link.flags import parse_flags
-    from . import ld
 
     def is_system(path: str) -> bool:
         return f"{os.path.normpath(path)}/".startswith(_SYSTEM_FOLDERS)
@@ -136,11 +131,6 @@ def _link(words: list[str], *, emulate: bool) -> int:
 
 def _launch(argv: list[str]) -> int:
     """Run a launcher's program as the kernel would, on a machine where our headers are the system's."""
-    import signal
-
-    from ..emu.linux.abi import signal_name
-    from .running import emulate_unconfined
-
     root = os.path.join(own_folder(), "root")
     paths = {"/usr/include": INCLUDE_FOLDER, _GCC_FOLDER: root + _GCC_FOLDER}
     paths |= {path: root + path for path in START_FILES}

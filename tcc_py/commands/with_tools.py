@@ -4,12 +4,11 @@ The tools are small shell scripts that call `tcc-py stand-in`. Their folder keep
 because CMake and configure remember where they found the compiler.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 import shutil
 import zlib
+lazy import errno
 
 from .. import console, host
 from ..console import UsageError
@@ -107,8 +106,6 @@ def _split(arguments: list[str]) -> tuple[set[str], list[str]]:
 
 
 def _run(program: str, command: list[str], environment: dict[str, str]) -> None:
-    import errno
-
     try:
         host.become(program, command, environment)
     except OSError as error:

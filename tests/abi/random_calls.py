@@ -67,7 +67,7 @@ int main(void) {
 
 class Member(NamedTuple):
     name: str  # empty for a bit-field that only pads
-    type: "str | Record"
+    type: str | Record
     length: int | None = None
     width: int | None = None
     attributes: str = ""

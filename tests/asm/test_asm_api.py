@@ -3,6 +3,7 @@
 import io
 import pickle
 import random
+import subprocess
 import sys
 
 import pytest
@@ -163,9 +164,11 @@ def test_a_line_remembered_from_another_file_follows_this_one_s_symbols():
     assert assemble(text, "b.s", cache=cache).sections[0].data.hex() == "ba0100000090"
 
 
-def test_the_table_serves_without_keystone(monkeypatch):
-    monkeypatch.setitem(sys.modules, "keystone", None)
-    monkeypatch.delitem(sys.modules, "tcc_py.asm.probe", raising=False)
-    assert assemble("addps %xmm1, %xmm2", "a.s").sections[0].data.hex() == "0f58d1"
-    with pytest.raises(BuildError, match="no form of 'vaddps'"):
-        assemble("vaddps %xmm1, %xmm2, %xmm3", "a.s")
+def test_the_table_serves_without_keystone():
+    script = """import sys; sys.modules["keystone"] = None
+from tcc_py.asm import assemble
+print(assemble("addps %xmm1, %xmm2", "a.s").sections[0].data.hex())
+assemble("vaddps %xmm1, %xmm2, %xmm3", "a.s")"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "0f58d1\n"
+    assert "BuildError" in done.stderr and "no form of 'vaddps'" in done.stderr

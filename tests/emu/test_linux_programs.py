@@ -30,7 +30,8 @@ def test_every_handler_is_named_after_a_call_and_says_what_its_arguments_are():
         for name, function in vars(importlib.import_module(f"tcc_py.emu.linux.calls.{family}")).items():
             if name.startswith("sys_"):
                 assert name[4:] in abi.CALL_NAMES.values()
-                assert all(getattr(abi, kind) is int for _, kind in dispatch.Definition(name, function).parameters)
+                kinds = [getattr(abi, kind) for _, kind in dispatch.Definition(name, function).parameters]
+                assert all(kind.__value__ is int for kind in kinds)
 
 
 def test_every_call_that_our_libc_makes_is_emulated():

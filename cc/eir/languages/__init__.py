@@ -1,7 +1,5 @@
 """EIR to other languages. Each is a module here with `translate(program: Program) -> str`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..program import Program

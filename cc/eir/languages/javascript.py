@@ -1,7 +1,5 @@
 """EIR to JavaScript for Node.js. A run of blocks is one function with a `switch`, small enough to be optimized."""
 
-from __future__ import annotations
-
 import textwrap
 
 from ..program import Program
@@ -27,9 +25,10 @@ _OPENING = """\
 #!/usr/bin/env node
 // Translated from EIR by tcc-py.
 "use strict";
+const fs = process.getBuiltinModule("fs");  // unlike require, this works whatever kind of module the file is taken for
 const memory = new Int32Array(1 << 24), registers = new Int32Array(6), functions = [];
 const input = Buffer.alloc(4096), output = Buffer.alloc(4096);
-let fs, inputAt = 0, inputEnd = 0, outputEnd = 0;
+let inputAt = 0, inputEnd = 0, outputEnd = 0;
 
 function patiently(transfer) {
   for (;;) {
@@ -79,13 +78,10 @@ _CLOSING = """\
 memory.set([
 {data}
 ]);
-import("fs").then(module => {{
-  fs = module;
-  for (let pc = 0; pc >= 0; pc = functions[pc / {size} | 0](pc))
-    if (pc >= {count}) throw new Error(`jump to block ${{pc}}, which does not exist`);
-  flush();
-  process.exitCode = {status};
-}});
+for (let pc = 0; pc >= 0; pc = functions[pc / {size} | 0](pc))
+  if (pc >= {count}) throw new Error(`jump to block ${{pc}}, which does not exist`);
+flush();
+process.exitCode = {status};
 """
 
 

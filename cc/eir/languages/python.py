@@ -4,8 +4,6 @@ Python has no goto, and its local variables are much the quickest. So a run of b
 registers as locals: a row of `if pc <= N:` in a loop, where each block falls into the next and a jump starts again.
 """
 
-from __future__ import annotations
-
 import textwrap
 
 from ..program import Program

@@ -1,7 +1,5 @@
 """What the translators share: spelling an instruction from a table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 
 from ..program import COMPARISONS, Instruction, Operand

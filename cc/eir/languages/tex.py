@@ -1,7 +1,5 @@
 """EIR to plain TeX. Registers are counters; each block, and each word of memory that is touched, is a macro."""
 
-from __future__ import annotations
-
 from ..program import Operand, Program
 from .templates import spell
 

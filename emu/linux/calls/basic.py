@@ -1,11 +1,10 @@
 """The calls that nearly every program makes: reading, writing, setting up its first thread, and exiting."""
 
-from __future__ import annotations
-
 import os
 import stat
 from functools import partial
 from struct import Struct
+lazy from collections.abc import Callable
 
 from ...machine import registers as r
 from ...machine.memory import END_OF_ADDRESSES, BadAddress
@@ -13,16 +12,12 @@ from ...machine.paging import READ, WRITE
 from .. import abi, host, lifecycle, signals
 from ..abi import Errno
 from ..process import Blocked
+lazy from ..abi import Address, Fd, Input, Int, Long, Output, Size
+lazy from ..descriptors import OpenFile
+lazy from ..process import Thread
+lazy from .sockets import receive, send
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..abi import Address, Fd, Input, Int, Long, Output, Size
-    from ..descriptors import OpenFile
-    from ..process import Thread
-
-Buffers = list[tuple[int, int]]
+type Buffers = list[tuple[int, int]]
 
 _VECTOR = Struct("<QQ")
 _IOV_MAX = 1024
@@ -101,8 +96,6 @@ def broken_pipe(thread: Thread) -> None:
 def _read(thread: Thread, fd: int, buffers: Buffers, offset: int | None = None) -> int:
     file = opened_for(thread, fd, abi.O_RDONLY)
     if file.kind == stat.S_IFSOCK and not file.inherited:
-        from .sockets import receive
-
         return receive(thread, file, buffers)[0]
     size = usable_size(thread, buffers, WRITE)
     if file.may_wait and size and offset is None:
@@ -147,8 +140,6 @@ def _transmit(thread: Thread, file: OpenFile, size: int, part: Callable[[int, in
     if file.path == "/dev/full":
         raise Errno("ENOSPC")
     if file.kind == stat.S_IFSOCK and not file.metered:
-        from .sockets import send
-
         return send(thread, file, size, part)
     if file.metered and call.tries == 1:
         hole = size and _hole_before(thread, file, offset)

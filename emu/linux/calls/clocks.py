@@ -1,7 +1,5 @@
 """Calls that read clocks, sleep, and set timers."""
 
-from __future__ import annotations
-
 import time
 from struct import Struct
 
@@ -10,11 +8,8 @@ from ..abi import SECOND, Errno
 from ..process import Blocked
 from ..signals import SignalInfo
 from ..timers import Timer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Int
-    from ..process import Thread
+lazy from ..abi import Address, Int
+lazy from ..process import Thread
 
 REALTIME, MONOTONIC, PROCESS_TIME, THREAD_TIME = range(4)
 _CLOCKS = {0: REALTIME, 1: MONOTONIC, 2: PROCESS_TIME, 3: THREAD_TIME, 4: MONOTONIC, 5: REALTIME, 6: MONOTONIC}

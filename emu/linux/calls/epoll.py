@@ -1,7 +1,5 @@
 """`epoll`, on top of the host's `poll`, which macOS has too."""
 
-from __future__ import annotations
-
 import os
 from struct import Struct
 
@@ -11,11 +9,8 @@ from ..descriptors import OpenFile
 from ..process import Blocked
 from .clocks import deadline_after, has_passed
 from .signals import wait_under_mask
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Fd, Int, OpenFlags
-    from ..process import Thread
+lazy from ..abi import Address, Fd, Int, OpenFlags
+lazy from ..process import Thread
 
 _ADD, _DELETE, _MODIFY = 1, 2, 3
 _ONE_SHOT, _EDGE_TRIGGERED = 1 << 30, 1 << 31

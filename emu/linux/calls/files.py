@@ -1,10 +1,9 @@
 """Calls that open files, and that work on descriptors."""
 
-from __future__ import annotations
-
 import os
 import stat
 from struct import Struct
+lazy import time
 
 from ...machine.paging import WRITE
 from .. import abi, host, lookup
@@ -13,12 +12,10 @@ from ..descriptors import OpenFile
 from ..lifecycle import close_descriptor
 from ..process import Blocked
 from .basic import charge_output, opened_for
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, DirFd, Fd, Int, Long, Mode, OpenFlags, Text
-    from ..paths import Place
-    from ..process import Thread
+lazy from ..abi import Address, DirFd, Fd, Int, Long, Mode, OpenFlags, Text
+lazy from ..paths import Place
+lazy from ..process import Thread
+lazy from .locks import record_lock
 
 F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC, F_GETPIPE_SZ = 0, 1, 2, 3, 4, 1030, 1032
 _LOCK_COMMANDS = 5, 6, 7, 36, 37, 38
@@ -29,8 +26,6 @@ _RETRY = 2_000_000
 
 def retry_soon(thread: Thread) -> Blocked:
     """For what the host cannot be polled about."""
-    import time
-
     return Blocked(deadline=thread.ask(time.monotonic_ns) + _RETRY)
 
 
@@ -190,8 +185,6 @@ def sys_fcntl(thread: Thread, fd: Fd, command: Int, argument: Address) -> int:
     if command == F_GETPIPE_SZ and file.kind == stat.S_IFIFO:
         return 1 << 16
     if command in _LOCK_COMMANDS:
-        from .locks import record_lock
-
         return record_lock(thread, files.usable(fd), command, argument)
     raise Errno("EINVAL")
 

@@ -1,7 +1,5 @@
 """Calls on names in the file system: looking at them, listing them, and changing them."""
 
-from __future__ import annotations
-
 import os
 import stat
 import time
@@ -12,12 +10,9 @@ from ..abi import AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW, SECOND, Errno
 from ..lookup import existing, locate
 from ..paths import Refused, inside
 from .files import resize
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, DirFd, Fd, Int, Long, Mode, Output, Size, Text
-    from ..paths import Place
-    from ..process import Thread
+lazy from ..abi import Address, DirFd, Fd, Int, Long, Mode, Output, Size, Text
+lazy from ..paths import Place
+lazy from ..process import Thread
 
 _STAT = Struct("<3Q3I4xQ3q6q24x")
 _STATX = Struct("<IIQ3IH2x4Q" + "qI4x" * 4 + "4I112x")

@@ -1,9 +1,8 @@
 """System V shared memory and semaphores. They belong to one run: its processes share them, and the host sees none."""
 
-from __future__ import annotations
-
 import os
 from struct import Struct, pack
+lazy from collections.abc import Callable
 
 from ...machine.memory import Region, page_up
 from ...machine.paging import READ, WRITE
@@ -11,17 +10,9 @@ from ..abi import Errno
 from ..process import Blocked
 from .clocks import deadline_after, has_passed, read_time
 from .memory import MAP_FIXED_NOREPLACE, TOTAL_MEMORY, choose_address, shared_memory
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
-
-    from ..abi import Address, Int, Size
-    from ..kernel import Kernel
-    from ..process import Process, Thread
-
-    Kind = TypeVar("Kind", bound="Resource")
+lazy from ..abi import Address, Int, Size
+lazy from ..kernel import Kernel
+lazy from ..process import Process, Thread
 
 _CREATE, _EXCLUSIVE, _NO_WAIT, _READ_ONLY, _UNDO = 0o1000, 0o2000, 0o4000, 0o10000, 0x1000
 _REMOVE, _STATUS, _GET_PID, _GET_VALUE, _GET_ALL, _SET_VALUE, _SET_ALL = 0, 2, 11, 12, 13, 16, 17
@@ -60,7 +51,7 @@ class Semaphores(Resource):
         self.undo: list[tuple[int, int, int]] = []  # (pid, index, what to add when that process ends)
 
 
-def _get(
+def _get[Kind: Resource](
     thread: Thread, kind: type[Kind], create: Callable[[Thread, int], Kind], key: int, size: int, flags: int
 ) -> int:
     resources = thread.kernel.resources
@@ -77,7 +68,7 @@ def _get(
     return len(resources) - 1
 
 
-def _find(thread: Thread, kind: type[Kind], number: int) -> Kind:
+def _find[Kind: Resource](thread: Thread, kind: type[Kind], number: int) -> Kind:
     resources = thread.kernel.resources
     found = resources[number] if 0 <= number < len(resources) else None
     if not isinstance(found, kind) or (found.removed and not (isinstance(found, Segment) and found.block.mapped_bytes)):

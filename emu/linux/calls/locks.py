@@ -4,21 +4,16 @@ To the host, all of a program's processes are one, and never conflict. So record
 host is asked to hold their union, which keeps other programs out.
 """
 
-from __future__ import annotations
-
 import os
 from struct import Struct
 
 from .. import abi, host
 from ..abi import Errno
 from .files import retry_soon
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Fd, Int
-    from ..descriptors import OpenFile
-    from ..kernel import Kernel
-    from ..process import Process, Thread
+lazy from ..abi import Fd, Int
+lazy from ..descriptors import OpenFile
+lazy from ..kernel import Kernel
+lazy from ..process import Process, Thread
 
 READING, WRITING, UNLOCKED = range(3)
 _FLOCK = Struct("<hh4xqqi4x")

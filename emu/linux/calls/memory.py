@@ -1,7 +1,5 @@
 """Calls that shape the address space."""
 
-from __future__ import annotations
-
 import os
 import stat
 
@@ -10,13 +8,11 @@ from ...machine.paging import EXECUTE, READ, WRITE
 from ...machine.physical import PAGE, SharedBlock, anonymous
 from .. import abi
 from ..abi import Errno
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...machine.memory import Memory
-    from ..abi import Address, Fd, Int, Long, MapFlags, Protection, Size
-    from ..descriptors import OpenFile
-    from ..process import Thread
+lazy from ...machine.memory import Memory
+lazy from ..abi import Address, Fd, Int, Long, MapFlags, Protection, Size
+lazy from ..descriptors import OpenFile
+lazy from ..mapped_files import MappedFile, note_library
+lazy from ..process import Thread
 
 MAP_SHARED, MAP_PRIVATE, MAP_FIXED, MAP_ANONYMOUS, MAP_32BIT = 1, 2, 0x10, 0x20, 0x40
 MAP_NORESERVE, MAP_FIXED_NOREPLACE = 0x4000, 0x100000
@@ -110,8 +106,6 @@ def _map_file(thread: Thread, region: Region, file: OpenFile, offset: int, share
     region.name = file.path
     size = region.end - region.start
     if shared:
-        from ..mapped_files import MappedFile
-
         block = MappedFile(file.fd, offset, size, writable=mode == abi.O_RDWR)
         _map_shared(thread, region, block, block.skipped)
     else:
@@ -120,8 +114,6 @@ def _map_file(thread: Thread, region: Region, file: OpenFile, offset: int, share
         thread.memory.map(region)
         thread.memory.write(region.start, thread.ask(os.pread, file.fd, present, offset), need=0)
         if region.protection & EXECUTE:
-            from ..mapped_files import note_library
-
             note_library(thread, file, region.start, offset)
 
 

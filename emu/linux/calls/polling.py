@@ -1,7 +1,5 @@
 """Calls that wait on several descriptors."""
 
-from __future__ import annotations
-
 from struct import Struct
 
 from .. import host
@@ -9,11 +7,8 @@ from ..abi import POLLERR, POLLHUP, POLLIN, POLLNVAL, POLLOUT, POLLPRI, Errno
 from ..process import Blocked
 from .clocks import MICROSECONDS, deadline_after, encode_time, has_passed, read_time, time_left
 from .signals import wait_under_mask
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Int, Size
-    from ..process import Thread
+lazy from ..abi import Address, Int, Size
+lazy from ..process import Thread
 
 _POLLFD = Struct("<ihh")
 _POLLRDNORM, _POLLWRNORM = 0x40, 0x100

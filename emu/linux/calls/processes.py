@@ -1,9 +1,8 @@
 """Calls that make processes and threads, replace their programs, and wait for them."""
 
-from __future__ import annotations
-
 import os
 import stat
+lazy from collections.abc import Callable
 
 from tcc_py.diagnostics import BuildError
 from tcc_py.elf.executable import Executable, read_executable
@@ -15,12 +14,7 @@ from ..abi import Errno
 from ..paths import Refused
 from ..process import Blocked, Process, Thread
 from .clocks import encode_usage
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from ..abi import Address, DirFd, Int, Text, TextList
+lazy from ..abi import Address, DirFd, Int, Text, TextList
 
 CLONE_VM, CLONE_FILES, CLONE_VFORK, CLONE_THREAD, CLONE_SETTLS = 0x100, 0x400, 0x4000, 0x10000, 0x80000
 CLONE_PARENT_SETTID, CLONE_CHILD_CLEARTID, CLONE_CHILD_SETTID = 0x100000, 0x200000, 0x1000000

@@ -1,7 +1,5 @@
 """Calls that send, catch, block and wait for signals."""
 
-from __future__ import annotations
-
 import os
 from struct import Struct
 
@@ -11,11 +9,10 @@ from .. import abi, host_events, signals
 from ..abi import Errno
 from ..process import Blocked
 from ..signals import BLOCKABLE, Action, SignalInfo
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Int, Signal
-    from ..process import Thread
+lazy from ..abi import Address, Int, Signal
+lazy from ..process import Thread
+lazy from ..signal_frames import SS_DISABLE, SS_ONSTACK, leave_handler, signal_stack_flags
+lazy from .clocks import deadline_after, has_passed, read_time
 
 _ACTION = Struct("<4Q")
 _STACK = Struct("<Qi4xQ")
@@ -63,8 +60,6 @@ def sys_rt_sigpending(thread: Thread, buffer: Address) -> int:
 
 
 def sys_rt_sigreturn(thread: Thread) -> None:
-    from ..signal_frames import leave_handler
-
     try:
         leave_handler(thread)
     except BadAddress:
@@ -74,8 +69,6 @@ def sys_rt_sigreturn(thread: Thread) -> None:
 
 
 def sys_sigaltstack(thread: Thread, new: Address, old: Address) -> int:
-    from ..signal_frames import SS_DISABLE, SS_ONSTACK, signal_stack_flags
-
     state = signal_stack_flags(thread, thread.kernel.machine.get(r.RSP))
     before = _STACK.pack(thread.signal_stack[0], state, thread.signal_stack[1])
     if new:
@@ -106,8 +99,6 @@ def sys_rt_sigsuspend(thread: Thread, mask: Address) -> int:
 
 
 def sys_rt_sigtimedwait(thread: Thread, wanted: Address, buffer: Address, timeout: Address) -> int:
-    from .clocks import deadline_after, has_passed, read_time
-
     for info in signals.pending(thread, thread.memory.read_number(wanted) & BLOCKABLE):
         signals.take(thread, info)
         if buffer:

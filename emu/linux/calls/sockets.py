@@ -1,11 +1,10 @@
 """Sockets. A confined program may have only the connected pairs that it makes itself."""
 
-from __future__ import annotations
-
 import os
 import stat
 from functools import partial
 from struct import Struct
+lazy from collections.abc import Callable, Sequence
 
 from ...machine.paging import READ, WRITE
 from .. import abi, host, host_sockets, signals
@@ -16,13 +15,8 @@ from ..process import Blocked
 from .basic import Buffers, broken_pipe, charge_output, gather, read_vectors, scatter, usable_size
 from .clocks import MICROSECONDS, deadline_after, encode_time, has_passed, read_time
 from .files import add_pair
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from ..abi import Address, Fd, Input, Int, Output, Size
-    from ..process import Thread
+lazy from ..abi import Address, Fd, Input, Int, Output, Size
+lazy from ..process import Thread
 
 _MSG_PEEK, _MSG_DONTWAIT, _MSG_WAITALL, _MSG_NOSIGNAL = 2, 0x40, 0x100, 0x4000
 _TIMEOUTS = {20: POLLIN, 21: POLLOUT}  # SO_RCVTIMEO, SO_SNDTIMEO

@@ -1,7 +1,5 @@
 """Calls that ask about the system and the user, and a process's own limits."""
 
-from __future__ import annotations
-
 import os
 from struct import Struct
 
@@ -11,11 +9,8 @@ from ..abi import SECOND, Errno
 from .basic import usable_size
 from .clocks import MONOTONIC, now
 from .memory import TOTAL_MEMORY
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Int, Output, Size
-    from ..process import Thread
+lazy from ..abi import Address, Int, Output, Size
+lazy from ..process import Thread
 
 _NAMES = b"Linux", b"tcc-py", b"6.1.0", b"#1 SMP", b"x86_64", b"(none)"
 _LIMIT = Struct("<QQ")

@@ -1,7 +1,5 @@
 """`ioctl`, which is nearly always about a terminal."""
 
-from __future__ import annotations
-
 import os
 import stat
 from struct import pack
@@ -9,11 +7,10 @@ from struct import pack
 from .. import abi, host
 from ..abi import Errno
 from ..descriptors import OpenFile
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Fd, Int
-    from ..process import Thread
+lazy from .. import host_terminal
+lazy from ..abi import Address, Fd, Int
+lazy from ..host_terminal import new_pseudo_terminal, unread_size
+lazy from ..process import Thread
 
 TCGETS, TCSETS, TCSETSW, TCSETSF = range(0x5401, 0x5405)
 TCSBRK, TCXONC, TCFLSH, TIOCSCTTY, TIOCGPGRP, TIOCSPGRP = 0x5409, 0x540A, 0x540B, 0x540E, 0x540F, 0x5410
@@ -26,8 +23,6 @@ _FIRST_TERMINAL = 5000  # apart from the host's own in /dev/pts
 
 def open_pseudo_terminal(thread: Thread, path: str, flags: int) -> OpenFile | None:
     """A program has only those that it makes. None for any other path in /dev/pts."""
-    from ..host_terminal import new_pseudo_terminal
-
     terminals = thread.kernel.terminals
     own = {f"/dev/pts/{master.other_end}": host_path for host_path, master in terminals if master.references}
     if path == "/dev/ptmx":
@@ -50,8 +45,6 @@ def sys_ioctl(thread: Thread, fd: Fd, request: Int, argument: Address) -> int:
     elif request == FIONBIO:
         file.flags = file.flags & ~abi.O_NONBLOCK | (abi.O_NONBLOCK if memory.read_number(argument, 4) else 0)
     elif request == FIONREAD:
-        from ..host_terminal import unread_size
-
         memory.write_number(argument, thread.ask(unread_size, file.fd), 4)
     elif file.terminal:
         _control_terminal(thread, file, request, argument)
@@ -62,8 +55,6 @@ def sys_ioctl(thread: Thread, fd: Fd, request: Int, argument: Address) -> int:
 
 def _control_terminal(thread: Thread, file: OpenFile, request: int, argument: int) -> None:
     """Job control stays inside the emulator: to the host's terminal it is all one job."""
-    from .. import host_terminal
-
     kernel, memory, ask = thread.kernel, thread.memory, thread.ask
     if request == TCGETS:
         memory.write(argument, ask(host_terminal.get_modes, file.fd))

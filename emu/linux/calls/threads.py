@@ -1,17 +1,12 @@
 """Futexes, from which C libraries build all that threads wait for."""
 
-from __future__ import annotations
-
 import operator
 
 from ..abi import Errno
 from ..process import Blocked
 from .clocks import MONOTONIC, REALTIME, deadline_after, has_passed, now, read_time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..abi import Address, Int
-    from ..process import Thread
+lazy from ..abi import Address, Int
+lazy from ..process import Thread
 
 _WAIT, _WAKE, _REQUEUE, _CMP_REQUEUE, _WAKE_OP, _WAIT_BITSET, _WAKE_BITSET = 0, 1, 3, 4, 5, 9, 10
 _PRIVATE, _CLOCK_REALTIME = 128, 256
