@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+lazy from typing import Any
 
 from .. import tree
 from ..ctype import CType

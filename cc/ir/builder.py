@@ -1,6 +1,6 @@
 """Appends instructions to a block, folding each as it comes."""
 
-from typing import Any
+lazy from typing import Any
 
 from .fold import RULES
 from .model import Access, Block, Function, Value

@@ -1,6 +1,6 @@
 """The IR's data: a function is blocks of values, and a value is an operation on other values."""
 
-from typing import Any
+lazy from typing import Any
 
 from .ops import CONST, F32, F64, F80, GLOBAL, I32, I64, SLOT, Op, Type
 lazy from ..tree import Local

@@ -1,7 +1,7 @@
 """The state of lowering one function, and the tables that send each kind of node to its rule."""
 
 from collections.abc import Callable
-from typing import Any
+lazy from typing import Any
 
 from .. import tree
 from ..ctype import CType

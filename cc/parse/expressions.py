@@ -6,7 +6,7 @@ allows. What the operators mean is in `operators`.
 """
 
 from collections.abc import Callable
-from typing import Any
+lazy from typing import Any
 
 from ..ctype import (
     BOOL_TYPE,

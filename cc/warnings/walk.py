@@ -1,7 +1,7 @@
 """The walk over one function, in the order in which it runs."""
 
 from collections.abc import Callable
-from typing import Any
+lazy from typing import Any
 
 from .. import tree
 from ..ctype import ARRAY, POINTER, STRUCT, VOID

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import NoReturn
+lazy from typing import NoReturn
 
 from .. import __version__, files
 from ..console import UsageError

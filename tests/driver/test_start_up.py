@@ -16,7 +16,17 @@ def modules_imported_by(*arguments):
     return set(done.stdout.split())
 
 
-SLOW_TO_IMPORT = {"argparse", "capstone", "dataclasses", "elftools", "keystone", "pickle", "subprocess", "unicorn"}
+SLOW_TO_IMPORT = {
+    "argparse",
+    "capstone",
+    "dataclasses",
+    "elftools",
+    "keystone",
+    "pickle",
+    "subprocess",
+    "typing",
+    "unicorn",
+}
 
 
 def test_a_small_build_avoids_slow_imports(folder, libc):
