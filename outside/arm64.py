@@ -4,11 +4,10 @@ It shows on an x86-64 machine what tcc-py does on a host that cannot run its pro
 """
 
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
-from .debian import cached, run, unpack_system
+from .debian import cached, run, unpack_package, unpack_system
 
 PYTHON = "python3.15"
 RELEASE = "forky"  # the first Debian that has it
@@ -22,15 +21,21 @@ def _system() -> Path:
     return cached(f"arm64-{PYTHON}", fill)
 
 
+def _qemu() -> Path:
+    """That release's own, which is static: older ones lack the terminal calls that its glibc makes."""
+    return (
+        cached(f"qemu-{RELEASE}", lambda folder: unpack_package("qemu-user", folder, RELEASE)) / "usr/bin/qemu-aarch64"
+    )
+
+
 def create_environment(folder: Path) -> None:
-    qemu = shutil.which("qemu-aarch64") or sys.exit("this needs qemu-aarch64, from Debian's qemu-user")
-    root = _system()
+    qemu, root = _qemu(), _system()
     (folder / "lib" / PYTHON / "site-packages").mkdir(parents=True, exist_ok=True)
     (folder / "bin").mkdir(exist_ok=True)
     (folder / "pyvenv.cfg").write_text(f"home = {root}/usr/bin\ninclude-system-site-packages = false\n")
     wrapper = folder / "bin" / "python"
     # With the wrapper as its argv[0], Python gives children a sys.executable that works.
-    command = [qemu, "-L", str(root), "-0", str(wrapper), str(root / "usr/bin" / PYTHON)]
+    command = [str(qemu), "-L", str(root), "-0", str(wrapper), str(root / "usr/bin" / PYTHON)]
     wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n')
     wrapper.chmod(0o755)
 

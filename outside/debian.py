@@ -82,10 +82,10 @@ def unpack_source(package: str, folder: Path) -> None:
         shutil.copytree(top[0] if len(top) == 1 else tree, folder, symlinks=True, dirs_exist_ok=True)
 
 
-def unpack_package(package: str, folder: Path) -> None:
+def unpack_package(package: str, folder: Path, release: str = SOURCES_RELEASE) -> None:
     """Unpack one amd64 binary package."""
     with tempfile.TemporaryDirectory() as scratch:
-        run(*_apt_get("amd64"), "download", package, cwd=Path(scratch))
+        run(*_apt_get("amd64", release), "download", package, cwd=Path(scratch))
         (archive,) = Path(scratch).glob("*.deb")
         run("dpkg-deb", "-x", archive, folder)
 
