@@ -19,6 +19,7 @@ from .workers import Workers
 lazy from .asm import LineCache, Settings, assemble, assemble_piece, join_pieces
 lazy from .cc.compilation import Compilation, compile_unit, emit
 lazy from .cc.preprocess import HeaderCache, preprocess_to_text
+lazy from .checked import warnings_if_unchecked
 lazy from .libc_archive import libc_archive
 lazy from .link.flags import InputRequest, LinkCommand, parse_flags
 lazy from .linking import link_files
@@ -59,6 +60,9 @@ class Build:
                 image, self.link_map = link_files(command, self.warnings, self.linker_inputs, objects)
         except BuildError as error:
             raise BuildError(_merge(self.warnings, error.diagnostics)) from None
+        is_program = not (command.options.relocatable or command.options.flat_binary)
+        if self.request.options.check and is_program and not self._sources_in_c():
+            self.warnings += warnings_if_unchecked(image)
         return image
 
     def objects(self) -> dict[Source, ObjectFile]:

@@ -365,5 +365,7 @@ def _unrecognized(flag: str, other_flags: Iterable[str]) -> UsageError:
         ("--trace", "--strace", "--profile", "--report", "--max-", "--timeout", "--dir")
     ):
         return UsageError(f"'{flag}' is a flag of the emulator", "use 'tcc-py emu'")
+    if flag.partition("=")[0] in ("--stdin", "--input", "--stdout"):
+        return UsageError(f"there is no '{flag}'", "the program shares this command's streams: use < FILE or > FILE")
     near = nearest(flag.partition("=")[0], [*known, *other_flags])
     return UsageError(f"unrecognized command-line option '{flag}'", *([f"did you mean '{near}'?"] if near else []))

@@ -13,9 +13,11 @@ from ..request import ASSEMBLY, HEADER, C
 from .arguments import Signature, signatures_in
 from .library import ENTRY, Library
 from .program import Program
-from .results import encode
-from .running import Options, Path
+from .results import encode, is_about_the_program
+from .running import Options, Path, as_words
 lazy from ..cc.compilation import Compilation
+
+__tracebackhide__ = is_about_the_program
 
 type Flags = str | Sequence[str]
 
@@ -83,8 +85,9 @@ class _Order:
         self, paths: Sequence[Path], c: str | None, asm: str | None, flags: Flags, confined: bool, stage: str = ""
     ) -> None:
         words = shlex.split(flags) if isinstance(flags, str) else list(map(os.fspath, flags))
+        words += [*map(_as_file_name, as_words(paths)), *stage.split()]
         try:
-            self.command = command = CommandLine([*words, *map(_as_file_name, paths), *stage.split()], lines=True)
+            self.command = command = CommandLine(words, lines=True)
         except UsageError as error:
             raise BuildError.at(None, error.message, *error.notes) from None
         if command.output or command.query or command.target or command.stage != ("compile" if stage else "link"):
@@ -104,16 +107,18 @@ class _Order:
         self.build.warnings += command.complaints
 
     def program(self) -> Program:
-        program = Program(self.build.executable(), f"./{self.command.program_name}")
+        try:
+            program = Program(self.build.executable(), f"./{self.command.program_name}")
+        except BuildError as error:
+            raise error.with_traceback(None) from None
         program.warnings, program.checked = self.build.warnings, self.command.check
         program.inputs = [os.path.abspath(path) for path in self.build.files_read()]
         program.source_folders, program.source_texts = self._folders, self._texts
         return program
 
 
-def _as_file_name(path: Path) -> str:
+def _as_file_name(name: str) -> str:
     """A file's name is never taken for a flag, a response file or standard input."""
-    name = os.fspath(path)
     if any(mark in name for mark in "\n{;") and not os.path.exists(name):
         raise TypeError("this looks like source text, not a path: pass it as c=... or asm=...")
     return f"./{name}" if name.startswith(("-", "@")) else name

@@ -3,17 +3,19 @@
 import threading
 import weakref
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any
 
 from ..diagnostics import nearest
+from ..elf.constants import STB_LOCAL
 from ..elf.executable import read_executable
-from ..elf.model import LIBC
+from ..elf.model import LIBC, Symbol
 from .arguments import Signature, Type
 from .program import Program
-from .results import decode
+from .results import decode, is_about_the_program
 from .running import Streams
 lazy from .resident import Resident
+
+__tracebackhide__ = is_about_the_program
 
 ENTRY = "__start_for_python"  # in libc/src/system/python.s
 _FLUSH = Signature("fflush", Type("int", "i"), [Type("FILE *", "P")], False, 0)
@@ -45,8 +47,8 @@ class Library:
             for type in signature.result, *signature.parameters:
                 if not type.code:
                     raise TypeError(f"{name}: Python cannot pass or receive {type.name}; call it from a C function")
-            return partial(self._call, name, symbol.value, signature)
-        raise KeyError(self._why_missing(name, symbol is not None))
+            return _Function(self, name, symbol.value, signature)
+        raise KeyError(self._why_missing(name, symbol))
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
@@ -56,17 +58,15 @@ class Library:
         except KeyError as error:
             raise AttributeError(*error.args) from None
 
-    def _why_missing(self, name: str, has_symbol: bool) -> str:
-        if has_symbol:
-            return f"'{name}' has no prototype, or is static; to declare it, pass c=\"long {name}(long, ...);\" to load"
+    def _why_missing(self, name: str, symbol: Symbol | None) -> str:
+        if symbol and symbol.binding == STB_LOCAL:
+            return f"'{name}' is private to its file: leave out 'static', or in assembly add '.globl {name}'"
+        if symbol:
+            return f"'{name}' has no prototype; to declare it, pass c=\"long {name}(long, ...);\" to load"
         executable = self._executable
         symbols = executable.symbol_map.by_address.values()
         near = nearest(name, [symbol.name for symbol in symbols if executable.origin_at(symbol.value) != LIBC])
         return f"no function '{name}' is defined, or it is static" + (f"; did you mean '{near}'?" if near else "")
-
-    def _call(self, name: str, address: int, signature: Signature, *arguments: object) -> Any:
-        with self._lock:
-            return self._open().call(name, address, signature, arguments)
 
     def _open(self) -> Resident:
         if not self._finalizer.alive:
@@ -97,8 +97,23 @@ class Library:
         with self._lock:
             self._finalizer()
 
+    def __repr__(self) -> str:
+        return f"<Library {self._executable.name}>"
+
     def __enter__(self) -> Library:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class _Function:
+    def __init__(self, library: Library, name: str, address: int, signature: Signature) -> None:
+        self._library, self.__name__, self._address, self._signature = library, name, address, signature
+
+    def __repr__(self) -> str:  # pytest shows this when an assertion fails
+        return self.__name__
+
+    def __call__(self, *arguments: object) -> Any:
+        with self._library._lock:
+            return self._library._open().call(self.__name__, self._address, self._signature, arguments)

@@ -6,12 +6,13 @@ from contextlib import closing
 from typing import Unpack
 
 from .. import child, emu, host
+from ..checked import has_checked_c
 from ..diagnostics import Diagnostic
 from ..elf.executable import read_executable
 from ..files import read_input, write_output
 from . import native
 from .results import Finding, Result, Step, encode
-from .running import Options, Path, RunOptions, Streams, make_settings
+from .running import Argument, Options, Path, RunOptions, Streams, as_words, make_settings
 lazy from ..debug import Debugger
 lazy from ..emulating import bind_to_libc
 
@@ -35,8 +36,7 @@ class Program:
     def open(cls, path: Path) -> Program:
         """An x86-64 Linux executable, whichever tools made it. Raises BuildError for any other file."""
         program = cls(read_input(os.fspath(path)), os.fspath(path))
-        symbols = read_executable(program.image, program.name).symbol_map
-        program.checked = symbols.named("__check_start") is not None
+        program.checked = has_checked_c(read_executable(program.image, program.name))
         program.source_folders = [os.path.dirname(os.path.abspath(path))]
         return program
 
@@ -44,7 +44,7 @@ class Program:
         """Write it as an executable file, all at once, and never over one of its own sources."""
         write_output(os.fspath(path), self.image, self.inputs, executable=True)
 
-    def run(self, *arguments: Path, input: str | bytes = b"", **options: Unpack[RunOptions]) -> Result:
+    def run(self, *arguments: Argument, input: str | bytes = b"", **options: Unpack[RunOptions]) -> Result:
         """Run it with your own access to files: natively on x86-64 Linux, emulated elsewhere or to get findings."""
         settings = self.settings(options, RunOptions, confined=False, count_instructions=False)
         if self.checked or not host.runs_our_programs():
@@ -53,13 +53,13 @@ class Program:
             ending = native.run(self.image, self._argv(arguments), settings, streams)
             return streams.result(ending, [], settings.max_output)
 
-    def emulate(self, *arguments: Path, input: str | bytes = b"", **options: Unpack[Options]) -> Result:
+    def emulate(self, *arguments: Argument, input: str | bytes = b"", **options: Unpack[Options]) -> Result:
         """Run it in the emulator, with access to `cwd` and `folders` only. For code that you do not trust."""
         return self._in_child(arguments, input, self.settings(options)).finish()
 
     def trace(
         self,
-        *arguments: Path,
+        *arguments: Argument,
         input: str | bytes = b"",
         functions: Sequence[str] = (),
         everything: bool = False,
@@ -72,7 +72,7 @@ class Program:
         selection = everything, [functions] if isinstance(functions, str) else list(functions)
         return self._in_child(arguments, input, self.settings(options, timeout=None), selection)
 
-    def debug(self, *arguments: Path, input: str | bytes = b"", **options: Unpack[Options]) -> Debugger:
+    def debug(self, *arguments: Argument, input: str | bytes = b"", **options: Unpack[Options]) -> Debugger:
         """The debugger, stopped before the first instruction. Build with -g to see variables."""
         settings = self.settings(options, timeout=None, bind=bind_to_libc)
         debugger = Debugger(self.image, self._argv(arguments), settings)
@@ -85,12 +85,12 @@ class Program:
         sources = {"source_folders": self.source_folders, "source_texts": self.source_texts}
         return make_settings(options, allowed, checked=self.checked, **sources, **more)
 
-    def _argv(self, arguments: Sequence[Path]) -> list[str]:
-        return [self.name, *(os.fspath(argument) for argument in arguments)]
+    def _argv(self, arguments: Sequence[Argument]) -> list[str]:
+        return [self.name, *as_words(arguments)]
 
     def _in_child(
         self,
-        arguments: Sequence[Path],
+        arguments: Sequence[Argument],
         input: str | bytes,
         settings: emu.Settings,
         selection: tuple[bool, list[str]] | None = None,

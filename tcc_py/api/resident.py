@@ -23,7 +23,7 @@ from ..emu.machine.paging import READ, WRITE
 from ..emu.machine.physical import PAGE
 from ..emulating import checks_for
 from .arguments import INTEGER_REGISTERS, VECTOR_REGISTERS, Signature, from_word, to_buffer, to_word, type_by_value
-from .results import CallError, Finding
+from .results import CallError, Finding, is_about_the_program
 lazy from ..elf.executable import Executable
 lazy from ..emu.linux.dispatch import Call
 lazy from ..emu.linux.process import Thread
@@ -31,6 +31,8 @@ lazy from ..emu.linux.signals import SignalInfo
 lazy from ..emu.observers import findings
 lazy from .program import Program
 lazy from .running import Streams
+
+__tracebackhide__ = is_about_the_program
 
 _OWN_INSTRUCTIONS = 5  # those of python.s, in each call
 _JUMP_SIZE = 2

@@ -1,8 +1,8 @@
 """What runs give back. All of it is plain data, and pickles."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ..diagnostics import Diagnostic, render
+from ..diagnostics import BuildError, Diagnostic, render
 
 _REGISTERS = "rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15 rip rflags"
 
@@ -86,6 +86,11 @@ class CallError(Exception):
         else:
             ending = "crashed" if result.signal else f"exited with status {result.status}"
         return f"{self.function} {ending}\n{result.explanation}".rstrip()
+
+
+def is_about_the_program(raised: Any) -> bool:
+    """As a module's `__tracebackhide__`, this makes pytest show the test and the message without our frames."""
+    return isinstance(raised and raised.value, BuildError | CallError)
 
 
 def encode(text: str | bytes) -> bytes:

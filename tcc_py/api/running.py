@@ -10,6 +10,7 @@ from .. import emu
 from .results import Finding, Result, encode
 
 type Path = str | os.PathLike[str]
+type Argument = Path | int | float  # of a program
 
 TIMEOUT = 10.0
 MAX_OUTPUT = 64 << 20
@@ -59,6 +60,12 @@ def make_settings(options: Mapping[str, object], allowed: type = Options, **more
     settings.sysroot = settings.sysroot and _folder(settings.sysroot)
     settings.environment = None if settings.environment is None else dict(settings.environment)
     return settings
+
+
+def as_words(values: Sequence[Argument]) -> list[str]:
+    if any(isinstance(value, list | tuple) for value in values):
+        raise TypeError("these are given one by one, not as a list: put a * before it")
+    return [str(value) if isinstance(value, int | float) else os.fsdecode(value) for value in values]
 
 
 def _folder(path: Path) -> str:

@@ -7,6 +7,7 @@ from ..console import UsageError
 from ..diagnostics import BuildError, Location
 from ..files import read_input
 from ..interpreter import resume_collecting
+lazy from ..checked import warnings_if_unchecked
 lazy from ..elf.file import foreign_format
 lazy from ..emu import Observer, Result, Settings
 lazy from .building import Session
@@ -38,6 +39,8 @@ def make_program(session: Session) -> tuple[bytes, str]:
         if len(command.inputs) > 1:
             raise UsageError(f"'{others[0]}' is already a whole program", "arguments for the program go after '--'")
         _check_machine(image, others[0])
+        if command.check:
+            session.build.warnings += warnings_if_unchecked(image)
         return image, others[0]
     return session.build.executable(), f"./{command.program_name}"
 

@@ -206,3 +206,11 @@ def test_the_command_line_does_not_import_the_api():
 def test_a_python_built_for_an_old_glibc_runs_programs(probe, monkeypatch):
     monkeypatch.delattr(os, "memfd_create", raising=False)
     assert probe.run("echo", input="text").stdout == "text"
+
+
+def test_arguments_may_be_numbers_but_not_lists(start):
+    assert start(12).stderr == "12"
+    with pytest.raises(TypeError, match="one by one"):
+        start(["a", "b"])
+    with pytest.raises(TypeError, match="one by one"):
+        tcc_py.build(["a.c"])

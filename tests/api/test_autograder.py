@@ -27,3 +27,4 @@ def test_a_bad_submission(right, wrong, explanation, libc, folder):
     environment = os.environ | {"SUBMISSION": "stats.c"}
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=TIMEOUT)
     assert done.returncode == 1 and explanation in done.stdout
+    assert "driver.py" not in done.stdout and "resident.py" not in done.stdout

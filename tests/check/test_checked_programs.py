@@ -86,3 +86,12 @@ def test_shadow_memory_is_no_way_around_the_limit(folder):
     Path("a.c").write_text("int main(void) {}")
     outcome = run_emulated(build("--check", "a.c"), folder, max_memory=8 << 20)
     assert outcome.status == 1 and b"give --check" in outcome.stderr
+
+
+@pytest.mark.parametrize("line", ["run --check a.o", "emu --check a", "cc --check a.o"])
+def test_a_check_that_has_nothing_to_check_says_so(line, folder):
+    (folder / "a.c").write_text("int main(void) { return 0; }")
+    for flags, is_warned in ("", True), ("--check", False):
+        assert command(f"cc {flags} -c a.c").returncode == command("cc a.o -o a").returncode == 0
+        done = command(line)
+        assert (done.returncode, "compiled without --check" in done.stderr) == (0, is_warned)
