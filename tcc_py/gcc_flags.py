@@ -101,7 +101,7 @@ class CommandLine:
         self.jobs = 0  # all cores
         self.query = ""  # such as --version or -print-file-name=libc.a
         self.verbose = False
-        self.check = False
+        self.check = self.ignore_leaks = False
         self.target = ""  # unless it is x86-64: EIR, or a language to translate that to
         self.count_steps = False  # of EIR
         self.launcher = False  # make the executable start on this host, whatever it is
@@ -158,6 +158,9 @@ class CommandLine:
                     self._stop_at("dependencies")
             case "--check":
                 self.check = True
+            case "--ignore-leaks":
+                self.ignore_leaks = True
+                self.request.linker_words += ["-u", "__check_ignores_leaks"]
             case "--count-steps":
                 self.count_steps = True
             case "-MP":
@@ -360,7 +363,19 @@ def _check_target(target: str) -> None:
 
 
 def _unrecognized(flag: str, other_flags: Iterable[str]) -> UsageError:
-    known = ("--emit", "--help", "--darwin", "-static", "-nostdlib", "-nostdinc", "-pthread", "-pedantic", "-std")
+    known = (
+        "--check",
+        "--ignore-leaks",
+        "--emit",
+        "--help",
+        "--darwin",
+        "-static",
+        "-nostdlib",
+        "-nostdinc",
+        "-pthread",
+        "-pedantic",
+        "-std",
+    )
     if not other_flags and flag.startswith(
         ("--trace", "--strace", "--profile", "--report", "--max-", "--timeout", "--dir")
     ):

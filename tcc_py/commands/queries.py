@@ -15,6 +15,7 @@ compiler flags, before or after the files:
   -O0  -O2              don't optimize (the default), or do
   -g                    add debug information
   --check               stop at the first mistake with memory, arithmetic or calls, and explain it
+  --ignore-leaks        with --check, allow memory that is never freed
   -I DIR                look for headers in DIR
   -D NAME[=VALUE]       define a macro; -U NAME undefines one
   -Wall  -Wextra        more warnings; -Wno-NAME drops one, -w all; -Werror makes them errors

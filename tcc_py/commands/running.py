@@ -39,6 +39,8 @@ def make_program(session: Session) -> tuple[bytes, str]:
         if len(command.inputs) > 1:
             raise UsageError(f"'{others[0]}' is already a whole program", "arguments for the program go after '--'")
         _check_machine(image, others[0])
+        if command.ignore_leaks:
+            raise UsageError(f"'{others[0]}' is already a whole program", "give --ignore-leaks when it is linked")
         if command.check:
             session.build.warnings += warnings_if_unchecked(image)
         return image, others[0]

@@ -88,6 +88,13 @@ def test_shadow_memory_is_no_way_around_the_limit(folder):
     assert outcome.status == 1 and b"give --check" in outcome.stderr
 
 
+def test_ignoring_leaks_keeps_the_other_checks(folder):
+    (folder / "a.c").write_text("#include <stdlib.h>\nint main(int n, char **v) { ((char *)malloc(2))[n] = 0; }")
+    assert "never freed" in command("run --check a.c").stderr
+    assert command("run --check --ignore-leaks a.c").returncode == 0
+    assert "past the end" in command("run --check --ignore-leaks a.c -- more").stderr
+
+
 @pytest.mark.parametrize("line", ["run --check a.o", "emu --check a", "cc --check a.o"])
 def test_a_check_that_has_nothing_to_check_says_so(line, folder):
     (folder / "a.c").write_text("int main(void) { return 0; }")

@@ -79,6 +79,7 @@ void __check_start(void)
 
 void __check_finish(void)
 {
-    if (__check_report_leaks())
+    extern const char __check_ignores_leaks __attribute__((weak));
+    if (!&__check_ignores_leaks && __check_report_leaks())
         _exit(1);
 }
