@@ -13,7 +13,7 @@ type Shapes = list[tuple[str, ...]]
 
 def shapes(*patterns: str) -> Shapes:
     """Expands patterns such as `r32|m i8`, in which blanks part the operands and bars their alternatives."""
-    return [shape for pattern in patterns for shape in product(*(part.split("|") for part in pattern.split()))]
+    return [*product(*(part.split("|") for part in pattern.split())) for pattern in patterns]
 
 
 def spellings(*patterns: str) -> list[str]:

@@ -164,8 +164,8 @@ def no_such_form(mnemonic: str, operands: list[Operand], intel: bool) -> AsmErro
     if not readings(mnemonic):
         note = "AVX and SHA instructions are encoded by Keystone, which is installed on x86-64 hosts only"
         return AsmError(f"no form of '{mnemonic}' with these operands is known", mnemonic, note)
-    forms = [form for reading in readings(mnemonic) for form in forms_for(reading)]
-    unsuffixed = [form for reading in readings(mnemonic) for form in forms_of(reading[0])]
+    forms = [*forms_for(reading) for reading in readings(mnemonic)]
+    unsuffixed = [*forms_of(reading[0]) for reading in readings(mnemonic)]
     shapes, kinds = tuple(operand.shape for operand in operands), tuple(operand.kind for operand in operands)
     registers = [operand for operand in operands if operand.kind in ("r8", "r16", "r32", "r64")]
     sigil = "" if intel else "%"

@@ -139,5 +139,5 @@ def by_preference(forms: list[Form]) -> list[Form]:
 @cache
 def branch_forms(mnemonic: str) -> dict[int, Form]:
     """The forms that take a target, by the width of their distance."""
-    forms = [form for reading in readings(mnemonic) for form in forms_for(reading)]
+    forms = [*forms_for(reading) for reading in readings(mnemonic)]
     return {CONSTANT_WIDTHS[form.kinds[0]]: form for form in forms if form.kinds and form.kinds[0].startswith("rel")}

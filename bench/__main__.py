@@ -65,7 +65,7 @@ def main() -> int:
 def _parse_arguments() -> argparse.Namespace:
     def names_among(known: Collection[str]) -> Callable[[str], list[str]]:
         def parse(text: str) -> list[str]:
-            names = [name for word in text.split(",") for name in GROUPS.get(word, [word])]
+            names = [*GROUPS.get(word, [word]) for word in text.split(",")]
             if unknown := set(names) - set(known):
                 raise argparse.ArgumentTypeError(f"no {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
             return names

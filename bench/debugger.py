@@ -35,7 +35,7 @@ def _gdb_rate() -> float:
     """Instructions a CPU second, net of gdb's start-up."""
 
     def session(*commands: str) -> tuple[float, bytes]:
-        words = [word for line in ("break os_time", "run", *commands) for word in ("-ex", line)]
+        words = [*("-ex", line) for line in ("break os_time", "run", *commands)]
         done = measure(["gdb", "-nx", "-batch", *words, "--args", _LUA, "-e", _SCRIPT % _GDB_ROUNDS])
         return done.cpu, done.output
 

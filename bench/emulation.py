@@ -93,7 +93,7 @@ def _recording_rate(lua: Path) -> float:
 
     def debug(*commands: str) -> Measurement:
         script = "break luaV_execute", "run", "delete", "break lua_close", *commands, "kill"
-        flags = [word for command in script for word in ("-ex", command)]
+        flags = [*("-ex", command) for command in script]
         return measure(["gdb", "-batch", "-nx", *flags, "--args", lua, *_lua(1)], cwd=WORK)
 
     recorded = debug("set record full insn-number-max unlimited", "record full", "continue", "info record")

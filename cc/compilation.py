@@ -1,5 +1,7 @@
 """One file's way through the compiler."""
 
+from itertools import batched
+
 from tcc_py.diagnostics import BuildError, Diagnostic
 
 from . import opt, x86
@@ -37,7 +39,7 @@ class Compilation:
         emitted = self.unit.plan.emitted
         self.functions = [symbol.function for symbol in emitted if symbol.function is not None]
         objects = [symbol for symbol in emitted if symbol.defined and not symbol.function]
-        self._groups = [objects[at : at + _OBJECTS_PER_PIECE] for at in range(0, len(objects), _OBJECTS_PER_PIECE)]
+        self._groups = list(batched(objects, _OBJECTS_PER_PIECE, strict=False))
         self.debug_info = None
         if options.debug:
             self.debug_info = DebugInfo(self.unit)

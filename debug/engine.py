@@ -324,7 +324,7 @@ class Debugger:
     @property
     def threads(self) -> list[Thread]:
         """Of all the program's processes."""
-        return [thread for process in self.timeline.kernel.processes.values() for thread in process.threads]
+        return [*process.threads for process in self.timeline.kernel.processes.values()]
 
     @property
     def thread(self) -> Thread:

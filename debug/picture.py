@@ -87,7 +87,7 @@ class Painter:
             return picture
         frame, code = debugger.frame, debugger.code
         picture.status = views.call_text(code, frame)
-        addresses = {address for each in debugger.breakpoints.values() if each.enabled for address in each.addresses}
+        addresses = {*each.addresses for each in debugger.breakpoints.values() if each.enabled}
         picture.panes["source"] = self._source(frame, {debugger.program.line_at(address) for address in addresses})
         instructions = self._nearby(code, frame)
         picture.panes["code"] = self._code(code, frame, instructions, addresses)

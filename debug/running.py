@@ -69,7 +69,7 @@ class Runner:
         self._debugger = debugger
         self.timeline = debugger.timeline
         self._breakpoints = [each for each in breakpoints if each.enabled]
-        self._addresses = frozenset(address for each in self._breakpoints for address in each.addresses)
+        self._addresses = frozenset(*each.addresses for each in self._breakpoints)
         self._calls = {each.what for each in self._breakpoints if each.kind == SYSTEM_CALL}
         self.timeline.watches.wanted = [each.watch for each in self._breakpoints if each.watch]
         self._aim: Watch | None = None

@@ -266,9 +266,9 @@ class DebuggerApp(App[None]):
         """An answer that does not fit gets the whole screen, until the next key that moves."""
         console = self.panes["console"]
         small_height, small_width = self.query_one("#bottom").size.height - 1, max(self.size.width // 2 - 1, 10)
-        wrapped = [piece for line in said[-_MOST_LINES:] for piece in line.wrap(self.console, small_width)]
+        wrapped = [*line.wrap(self.console, small_width) for line in said[-_MOST_LINES:]]
         if len(wrapped) > max(small_height, 3) + 1 or self._zoomed is console:
-            wrapped = [piece for line in said[-_MOST_LINES:] for piece in line.wrap(self.console, self.size.width - 1)]
+            wrapped = [*line.wrap(self.console, self.size.width - 1) for line in said[-_MOST_LINES:]]
             self._zoomed = console
         self._answers = [*self._answers, *wrapped][-_MOST_LINES:]
         console.show(

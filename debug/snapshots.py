@@ -111,7 +111,7 @@ class History:
             if memory not in live:
                 memory.tables = PageTables(machine.physical)
             _restore_layout(memory, regions)
-            stale = {at for between in self.snapshots[low + 1 : high + 1] for at in between.changes.get(memory, ())}
+            stale = {*between.changes.get(memory, ()) for between in self.snapshots[low + 1 : high + 1]}
             self._restore_pages(memory, index, stale)
         machine.physical.limit = limit
         for block in self._pinned:

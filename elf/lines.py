@@ -170,7 +170,7 @@ class LineTable:
                     sequences += _Unit(data, offset_size, strings).sequences()
         # Linkers leave the rows of dropped code at address 0.
         kept = sorted((rows for rows in sequences if 0 < rows[0][0] < rows[-1][0]), key=lambda rows: rows[0][0])
-        self.rows = [row for rows in kept for row in rows]  # by address
+        self.rows = [*rows for rows in kept]  # by address
 
     def row_at(self, address: int) -> Row | None:
         index = bisect_right(self.rows, address, key=_address_of) - 1

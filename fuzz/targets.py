@@ -59,7 +59,7 @@ def _case(random: Random, name: str, data: bytes, *commands: str) -> Case:
 def _samples(*patterns: str) -> list[bytes]:
     """A file of many cases is cut at its blank lines."""
     samples: list[bytes] = []
-    for path in sorted(path for pattern in patterns for path in ROOT.glob(pattern)):
+    for path in sorted(*ROOT.glob(pattern) for pattern in patterns):
         data = path.read_bytes()
         samples += re.split(rb"\n\n+", data) if path.suffix == ".txt" else [data]
     return [sample for sample in samples if 0 < len(sample.strip()) <= _LARGEST_SAMPLE]

@@ -183,7 +183,7 @@ def _suggestions(places: Places, name: str) -> list[Diagnostic]:
                 location = _where_defined(places, (unit.numbers[symbol.section], symbol, unit))
                 return [_note(f"'{name}' is defined here, but other files cannot see it: {how}", location)]
     own = [known for known, definition in program.definitions.items() if not definition[2].is_libc]
-    known = dict.fromkeys(own + [other for index in program.archive_indexes for other in index])
+    known = dict.fromkeys(own + [*index for index in program.archive_indexes])
     if f"_{name}" in own:
         location = _where_defined(places, program.definitions[f"_{name}"])
         return [_note(f"'_{name}' is defined here", location), _note(_DARWIN_HINT)]

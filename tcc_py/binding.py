@@ -143,7 +143,7 @@ def bind(executable: Executable) -> Binding:
 
     options = LinkOptions()
     options.entry = _START
-    options.keep = [*providers.values(), *[name for r in copies for name in (r.symbol.name, _initial(r.symbol.name))]]
+    options.keep = [*providers.values(), *[*(r.symbol.name, _initial(r.symbol.name)) for r in copies]]
     options.base_address = extent(executable)[1] + program.bias + 2 * _GAP & -_GAP
     library = read_executable(link([_glue(program, lacking), libc], options, []), "libc")
     addresses = {symbol.name: symbol.value for symbol in library.symbols if symbol.binding != c.STB_LOCAL}

@@ -243,7 +243,7 @@ class _Unit:
                 del self.warnings[known:]
 
         results = self.build.workers.map(compile_batch, weights, _TOKENS_PER_WORKER)
-        self.warnings += [warning for _, warnings in results for warning in warnings]
+        self.warnings += [*warnings for _, warnings in results]
         return [product for product, _ in results]
 
 

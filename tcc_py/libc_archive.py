@@ -79,7 +79,7 @@ def _files_under(path: str) -> list[str]:
 
 
 def _stamp() -> bytes:
-    files = [file for part in _MADE_FROM for file in _files_under(os.path.join(_CHECKOUT, part))]
+    files = [*_files_under(os.path.join(_CHECKOUT, part)) for part in _MADE_FROM]
     lines = [f"{file} {(status := os.stat(file)).st_size} {status.st_mtime_ns}\n" for file in files]
     return os.fsencode("".join(lines))
 

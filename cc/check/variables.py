@@ -23,7 +23,7 @@ _PARTS = {
 class Variables:
     def __init__(self, function: tree.Function) -> None:
         nodes = list(_nodes(function.body))
-        locals = [local for node in nodes if type(node) is tree.Block for local in node.locals]
+        locals = [*node.locals for node in nodes if type(node) is tree.Block]
         variables = [local for local in dict.fromkeys(function.parameters + locals) if local.type.size >= 0]
         addressed = {local for node in nodes if type(node) is tree.AddressOf and (local := _owner(node.operand))}
         # If main calls exit, what its variables point to is no leak, so they must be where the search will see them.
@@ -85,7 +85,7 @@ class Variables:
         for local in used:  # which grows as we go
             for _, reads in moves.pop(local, []):
                 used += [read.local for read in reads if type(read) is tree.LocalRef]
-        for statement, reads in (move for each in moves.values() for move in each):
+        for statement, reads in (*each for each in moves.values()):
             self.passing.add(statement)
             self.passed.update(reads)
         return {local for local in moves if local}

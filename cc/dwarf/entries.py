@@ -113,6 +113,6 @@ def abbreviation_table() -> str:
     lines = []
     for code, (kind, names) in enumerate(_ABBREVIATIONS, 1):
         tag, has_children, _ = _KINDS[kind]
-        pairs = [number for name in names for number in (_ATTRIBUTES[name][0], _FORMS[_ATTRIBUTES[name][1]][0])]
+        pairs = [*(_ATTRIBUTES[name][0], _FORMS[_ATTRIBUTES[name][1]][0]) for name in names]
         lines.append(f"\t.uleb128\t{', '.join(map(str, (code, tag, int(has_children), *pairs, 0, 0)))}")
     return "\n".join([*lines, END_OF_CHILDREN])

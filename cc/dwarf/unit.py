@@ -42,7 +42,7 @@ class DebugInfo:
                 while type.variably_modified:
                     type = type.base
                 self.types.label(type)
-        statics = {symbol for source in unit.tree.globals if source.function for symbol in source.function.statics}
+        statics = {*source.function.statics for source in unit.tree.globals if source.function}
         named = [symbol for symbol in unit.plan.emitted if symbol.defined and not symbol.symbol.startswith(".L")]
         self.variables = [self.static(symbol) for symbol in named if not symbol.function and symbol not in statics]
         self.type_entries = self.types.describe_all()
@@ -90,7 +90,7 @@ def _all_locals(block: Block) -> list[Local]:
     blocks = [block]
     for each in blocks:  # which grows as we go
         blocks += each.children
-    return [local for each in blocks for local in each.locals]
+    return [*each.locals for each in blocks]
 
 
 class _FunctionInfo:

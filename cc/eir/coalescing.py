@@ -13,7 +13,7 @@ type Line = tuple[Operand, ...]
 def coalesce(lines: list[Line], copies: list[tuple[int, int]], prefix: str) -> list[Line]:
     """`copies` are the pairs of cells worth joining, best first. The function's own labels start with `prefix`."""
     bits: dict[Operand, int] = {}
-    for cell in (cell for pair in copies for cell in pair):
+    for cell in (*pair for pair in copies):
         bits.setdefault(cell, 1 << len(bits))
     clashes = _clashes(lines, bits, prefix)
     groups: dict[Operand, list[Operand]] = {cell: [cell] for cell in bits}

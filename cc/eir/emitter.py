@@ -182,7 +182,7 @@ def _thread_jumps(lines: list[Line]) -> list[Line]:
 
 def _tidy_jumps(lines: list[Line], prefix: str) -> list[Line]:
     """Drop jumps to the next line, jumps over jumps, code that nothing leads to, and labels that nothing names."""
-    named = {operand for line in lines if line[0] != LABEL for operand in line[1:]}
+    named = {*line[1:] for line in lines if line[0] != LABEL}
     tidy: list[Line] = []
     for line in lines:
         last = tidy[-1] if tidy else ("",)

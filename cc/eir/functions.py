@@ -82,7 +82,7 @@ class FunctionWriter:
             e.op("store", "D", "SP")
         else:
             e.put("D", self.return_address)
-        values = [value for block in self.function.blocks for value in (*block.phis, *block.values, block.exit)]
+        values = [*(*block.phis, *block.values, block.exit) for block in self.function.blocks]
         offsets = {arg.aux: 0 for value in values for arg in value.args if arg.op is ops.SLOT}
         size = 0
         for slot in offsets:
@@ -133,7 +133,7 @@ class FunctionWriter:
     def _call(self, call: Value) -> None:
         e = self.e
         offset, live = self.saves.get(call, (0, set()))
-        limbs = [limb for value in live for limb in self.s[value]] + [self.frame or 0] * (call in self.saves)
+        limbs = [*self.s[value] for value in live] + [self.frame or 0] * (call in self.saves)
         kept = sorted({limb.address for limb in limbs if isinstance(limb, Cell)})
         self._exchange_with_control_frame(kept, offset, saving=True)
         target, *arguments = call.args
@@ -230,9 +230,7 @@ class FunctionWriter:
     def _set_phis(self, block: Block, successor: Block) -> None:
         """All at once: a cell is written only when no other move has still to read it."""
         index = pred_index(successor, block)
-        pairs = [
-            pair for phi in successor.phis for pair in zip(self.s.limbs[phi], self.s[phi.args[index]], strict=False)
-        ]
+        pairs = [*zip(self.s.limbs[phi], self.s[phi.args[index]], strict=False) for phi in successor.phis]
         moves = {cell: limb for cell, limb in pairs if isinstance(cell, Cell) and cell != limb}
         self.copies += [(cell.address, limb.address) for cell, limb in moves.items() if isinstance(limb, Cell)]
         while moves:

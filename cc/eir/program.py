@@ -61,7 +61,7 @@ class _Reader:
         for self.number, line in enumerate(self.lines, 1):  # noqa: B020
             self._read_line(line)
         words: list[tuple[int, str | int]] = []
-        for number, item in (entry for key in sorted(self.subsections) for entry in self.subsections[key]):
+        for number, item in (*self.subsections[key] for key in sorted(self.subsections)):
             if isinstance(item, str) and item.endswith(":"):
                 self.labels[item[:-1]] = len(words)
             else:

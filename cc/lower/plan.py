@@ -45,7 +45,7 @@ class Plan:
         ]
         order = postorder(None, lambda symbol: _mentioned_by(symbol) if symbol else roots)
         reachable = [symbol for symbol in order if symbol is not None]
-        self._mentions = Counter(mentioned for symbol in reachable for mentioned in _mentioned_by(symbol))
+        self._mentions = Counter(*_mentioned_by(symbol) for symbol in reachable)
         self.sole_user = {
             mentioned: symbol
             for symbol in reachable

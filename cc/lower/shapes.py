@@ -89,7 +89,7 @@ def _scalars(type: CType, offset: int) -> Pieces:
     if type.size <= 0:
         return []
     if type.kind in (ARRAY, COMPLEX):
-        return [piece for at in range(0, type.size, type.base.size) for piece in _scalars(type.base, offset + at)]
+        return [*_scalars(type.base, offset + at) for at in range(0, type.size, type.base.size)]
     if type.kind not in (STRUCT, UNION):
         return chunks(offset, offset + type.size)
     scalars = []

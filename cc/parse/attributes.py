@@ -22,42 +22,14 @@ from .state import Parser
 MAX_ALIGNMENT = 1 << 28
 
 # Those that the compiler acts on.
-_FLAGS = frozenset(
-    [
-        "weak",
-        "used",
-        "unused",
-        "noreturn",
-        "noinline",
-        "always_inline",
-        "cold",
-        "returns_twice",
-        "pure",
-        "const",
-        "common",
-        "packed",
-        "may_alias",
-        "transparent_union",
-        "gnu_inline",
-        "warn_unused_result",
-        "fallthrough",
-    ]
-)
-_WITH_ARGUMENTS = frozenset(
-    [
-        "aligned",
-        "mode",
-        "section",
-        "visibility",
-        "alias",
-        "weakref",
-        "constructor",
-        "destructor",
-        "cleanup",
-        "deprecated",
-        "format",
-    ]
-)
+_SYMBOL_FLAGS = {
+    *("weak", "used", "unused", "noreturn", "noinline", "always_inline", "cold", "returns_twice"),
+    *("pure", "const", "common", "gnu_inline", "warn_unused_result"),
+}
+_SYMBOL_SETTINGS = {"section", "visibility", "constructor", "destructor", "deprecated", "format"}
+SYMBOL_ATTRIBUTES = _SYMBOL_FLAGS | _SYMBOL_SETTINGS  # those that a function or variable simply keeps
+_FLAGS = _SYMBOL_FLAGS | {"packed", "may_alias", "transparent_union", "fallthrough"}
+_WITH_ARGUMENTS = _SYMBOL_SETTINGS | {"aligned", "mode", "alias", "weakref", "cleanup"}
 _SYNONYMS = {"maybe_unused": "unused", "nodiscard": "warn_unused_result", "_Noreturn": "noreturn", "noipa": "noinline"}
 # Hints and checks that a correct program means the same without.
 _HINTS = frozenset(

@@ -17,35 +17,13 @@ from ..tree import Global, Local
 from .conversions import incomplete
 from .scope import Constant, Meaning, Typedef
 from .state import Abandon, Parser
+lazy from .attributes import SYMBOL_ATTRIBUTES
 lazy from .declarators import Declarator
 lazy from .specifiers import Specifiers
 
 # What gcc knows of some functions by their names alone.
 _RETURNING_TWICE = frozenset(("setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext", "savectx"))
 _NOT_RETURNING = frozenset(("abort", "exit", "_Exit", "_exit"))
-_SYMBOL_ATTRIBUTES = frozenset(
-    [
-        "weak",
-        "used",
-        "unused",
-        "noreturn",
-        "noinline",
-        "always_inline",
-        "cold",
-        "returns_twice",
-        "pure",
-        "const",
-        "common",
-        "section",
-        "visibility",
-        "constructor",
-        "destructor",
-        "deprecated",
-        "format",
-        "warn_unused_result",
-        "gnu_inline",
-    ]
-)
 
 
 def declare(p: Parser, name: str, pos: int, meaning: Meaning) -> None:
@@ -150,7 +128,7 @@ def describe(p: Parser, symbol: Global, common: Specifiers, found: Declarator) -
     if found.symbol:
         symbol.symbol = found.symbol
     for name, attribute in found.attributes.items():
-        if name in _SYMBOL_ATTRIBUTES:
+        if name in SYMBOL_ATTRIBUTES:
             symbol.attributes[name] = attribute.value
         elif name == "aligned":
             symbol.align = max(symbol.align, attribute.number)

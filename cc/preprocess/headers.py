@@ -74,7 +74,7 @@ class HeaderSearch:
         if any(map(os.path.isdir, paths)):
             return [f"'{name}' is a folder"]
         folder, base = os.path.split(name)
-        near = nearest(base, [entry for path in paths for entry in _entries(os.path.dirname(path) or ".")])
+        near = nearest(base, [*_entries(os.path.dirname(path) or ".") for path in paths])
         return [f"did you mean '{os.path.join(folder, near)}'?"] if near else []
 
     def load(self, header: Header) -> Outline:

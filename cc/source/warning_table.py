@@ -21,7 +21,7 @@ _GROUPS = {
         unused-const-variable vla write-strings system-headers""",
 }
 _MEMBERS = {group: names.split() for group, names in _GROUPS.items()}
-_OFF_BY_DEFAULT = {name for names in _MEMBERS.values() for name in names}
+_OFF_BY_DEFAULT = {*names for names in _MEMBERS.values()}
 # Warnings that are on by default, and that go off or become errors together with another.
 _MEMBERS["format"] = ["format-extra-args"]
 _MEMBERS["uninitialized"] = ["maybe-uninitialized"]
@@ -40,7 +40,7 @@ _ALIASES = {"": "extra", "error-implicit-function-declaration": "error=implicit-
 
 def with_members(name: str) -> list[str]:
     """A warning, and all that it stands for if it is a group."""
-    return [name] + [inner for member in _MEMBERS.get(name, ()) if name for inner in with_members(member)]
+    return [name] + [*with_members(member) for member in _MEMBERS.get(name, ()) if name]
 
 
 class WarningSettings:

@@ -3,6 +3,7 @@
 import re
 import struct
 from collections.abc import Iterable
+from itertools import batched
 
 from ..ir.model import Data, Symbol
 
@@ -114,7 +115,7 @@ def _words(contents: bytes, width: int) -> list[str]:
         return [f"\t.ascii\t{string(contents[at : at + 1024])}" for at in range(0, len(contents), 1024)]
     directive, code = _WORDS[width]
     numbers = list(map(str, struct.unpack(f"<{len(contents) // width}{code}", contents)))
-    return [f"\t{directive}\t{', '.join(numbers[at : at + 16])}" for at in range(0, len(numbers), 16)]
+    return [f"\t{directive}\t{', '.join(row)}" for row in batched(numbers, 16, strict=False)]
 
 
 def print_alias(alias: Symbol, target: Symbol) -> str:

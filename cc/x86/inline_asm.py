@@ -120,7 +120,7 @@ class InlineAsmSelector:
                 self.conditions[number] = flag[1]
             # None of the constraints of several letters is known, and their letters mean nothing alone.
             letters = "r" if flag or constraint == "m" else re.sub(r"@.*|[BTWY].", "", constraint)
-            choices = [home for letter in letters for home in _CLASSES.get(letter, ())]
+            choices = [*_CLASSES.get(letter, ()) for letter in letters]
             home = next((home for home in choices if home not in self.taken), None)
             if home is None or (constraint != "m" and self.asm.operands[number][2].size > 8):
                 raise self._refuse(f"cannot meet the constraint '{constraint}' of asm operand {number}")

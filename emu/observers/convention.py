@@ -65,7 +65,7 @@ class Frame:
 
     @property
     def instructions(self) -> list[Instruction]:
-        return list(dict.fromkeys(each for block in self.blocks for each in block.instructions))
+        return list(dict.fromkeys(*block.instructions for block in self.blocks))
 
 
 _ELSEWHERE = Block(0, 0, [])  # before a thread's first block, or a signal handler's

@@ -66,7 +66,7 @@ class Watcher(Observer):
 
     def choose(self, code: Code) -> list[Range]:
         if self.selection.functions:
-            return [each for name in self.selection.functions for each in code.function_range(name)]
+            return [*code.function_range(name) for name in self.selection.functions]
         return [(0, END_OF_ADDRESSES)] if self.selection.everything else code.users_ranges
 
     def forget_code(self) -> None:

@@ -5,6 +5,7 @@ The polynomials need no generator: each table is fine enough that a few terms of
 
 import sys
 from collections.abc import Callable, Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ def split(value: Real, unit_exponent: int) -> str:
 
 
 def array(declaration: str, items: list[str], per_line: int) -> str:
-    lines = (", ".join(items[start : start + per_line]) for start in range(0, len(items), per_line))
+    lines = map(", ".join, batched(items, per_line, strict=False))
     return f"const {declaration}[{len(items)}] = {{\n" + "".join(f"    {line},\n" for line in lines) + "};\n"
 
 

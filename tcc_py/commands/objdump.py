@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import batched
 lazy from typing import NoReturn
 
 from .. import __version__, files
@@ -74,8 +74,7 @@ def main(arguments: list[str]) -> int:
         if is_archive(data):
             sys.stdout.buffer.write(encode_name(f"In archive {path}:\n"))
         for name, body in members:
-            lines = _report(ElfFile(body, name), options, style)
-            while batch := list(islice(lines, _BATCH)):
+            for batch in batched(_report(ElfFile(body, name), options, style), _BATCH, strict=False):
                 sys.stdout.buffer.write(encode_name("\n".join(batch) + "\n"))
     return 0
 

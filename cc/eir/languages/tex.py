@@ -1,5 +1,7 @@
 """EIR to plain TeX. Registers are counters; each block, and each word of memory that is touched, is a macro."""
 
+from itertools import batched
+
 from ..program import Operand, Program
 from .templates import spell
 
@@ -65,7 +67,7 @@ def translate(program: Program) -> str:
         code = "%\n".join(spell(instruction, _TEMPLATES, _RELATIONS, _operand) for instruction in block)
         lines.append(f"\\block{pc} {{{code}}}")
     words = [f"{word}," for word in (*program.data, -1)]
-    rows = ["".join(words[at : at + _WORDS_PER_LINE]) + "%" for at in range(0, len(words), _WORDS_PER_LINE)]
+    rows = ["".join(row) + "%" for row in batched(words, _WORDS_PER_LINE, strict=False)]
     return "\n".join([*lines, r"\data", *rows, r"\run", ""])
 
 

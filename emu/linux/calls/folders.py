@@ -57,7 +57,7 @@ def _times(status: os.stat_result) -> list[tuple[int, int]]:
 def sys_newfstatat(thread: Thread, folder: DirFd, path: Text, buffer: Address, flags: Int) -> int:
     s = _status(thread, folder, path, flags)
     identity = s.st_dev & _WORD, s.st_ino, s.st_nlink, s.st_mode, s.st_uid, s.st_gid, s.st_rdev & _WORD
-    times = [part for moment in _times(s) for part in moment]
+    times = [*moment for moment in _times(s)]
     thread.memory.write(buffer, _STAT.pack(*identity, s.st_size, _BLOCK_SIZE, s.st_blocks, *times))
     return 0
 
