@@ -33,7 +33,7 @@ _OLD_STYLE = 1 << 30
 _OPTIONAL_CALLS = "rseq", "clone3", "membarrier", "openat2", "copy_file_range"
 _OPTIONAL_FILES = (
     "/etc/localtime", "/etc/ld.so.", "/etc/nsswitch.conf", "/proc/sys/", "/proc/stat", "/sys/devices/system/cpu/",
-    "/usr/lib/locale/", "/usr/share/locale/", "/usr/share/zoneinfo/UTC",
+    "/usr/lib/locale/", "/usr/share/locale/", "/usr/share/zoneinfo/UTC", "/proc/self/task/",
 )  # fmt: skip
 
 

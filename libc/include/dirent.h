@@ -50,6 +50,8 @@ int scandir(const char *, struct dirent ***, int (*)(const struct dirent *),
 #define DT_LNK 10
 #define DT_SOCK 12
 #define DT_WHT 14
+#define IFTODT(mode) ((mode) >> 12 & 15)
+#define DTTOIF(type) ((type) << 12)
 #endif
 
 #ifdef __USE_GNU

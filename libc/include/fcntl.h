@@ -73,6 +73,10 @@ int posix_fallocate(int, off_t, off_t);
 
 #ifdef __USE_MISC
 #define FNDELAY O_NONBLOCK
+#define FNONBLOCK O_NONBLOCK
+#define FAPPEND O_APPEND
+#define FASYNC O_ASYNC
+#define O_FSYNC O_SYNC
 #define F_OK 0
 #define X_OK 1
 #define W_OK 2
@@ -85,6 +89,16 @@ int posix_fallocate(int, off_t, off_t);
 #define O_PATH 010000000
 #define O_TMPFILE 020200000
 #define AT_EMPTY_PATH 0x1000
+#define F_SETSIG 10
+#define F_GETSIG 11
+#define F_OFD_GETLK 36
+#define F_OFD_SETLK 37
+#define F_OFD_SETLKW 38
+#define F_SETPIPE_SZ 1031
+#define F_GETPIPE_SZ 1032
+#define FALLOC_FL_KEEP_SIZE 1
+#define FALLOC_FL_PUNCH_HOLE 2
+int fallocate(int, int, off_t, off_t);
 #endif
 
 #ifdef __USE_LARGEFILE64
@@ -92,6 +106,7 @@ int posix_fallocate(int, off_t, off_t);
 int open64(const char *, int, ...);
 int creat64(const char *, mode_t);
 #define flock64 flock
+#define fallocate64 fallocate
 #define fcntl64 fcntl
 #define openat64 openat
 #define posix_fadvise64 posix_fadvise

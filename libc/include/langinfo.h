@@ -1,6 +1,8 @@
 #ifndef _LANGINFO_H
 #define _LANGINFO_H
 
+#include <features.h>
+
 typedef int nl_item;
 
 #define CODESET 0xe
@@ -56,5 +58,10 @@ typedef int nl_item;
 #define NOEXPR 0x50001
 
 char *nl_langinfo(nl_item);
+
+#ifdef __USE_XOPEN2K8
+#include <bits/locale.h>
+char *nl_langinfo_l(nl_item, locale_t);
+#endif
 
 #endif

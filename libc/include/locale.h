@@ -27,7 +27,7 @@ char *setlocale(int, const char *);
 struct lconv *localeconv(void);
 
 #ifdef __USE_XOPEN2K8
-typedef struct __locale *locale_t;
+#include <bits/locale.h>
 #define LC_GLOBAL_LOCALE ((locale_t)-1)
 #define LC_CTYPE_MASK 0x1
 #define LC_NUMERIC_MASK 0x2

@@ -24,6 +24,11 @@ struct servent {
     char *s_proto;
 };
 
+struct protoent {
+    char *p_name, **p_aliases;
+    int p_proto;
+};
+
 #define h_addr h_addr_list[0]
 #define h_errno (*__h_errno_location())
 
@@ -45,9 +50,11 @@ struct servent {
 #define EAI_NONAME (-2)
 #define EAI_AGAIN (-3)
 #define EAI_FAIL (-4)
+#define EAI_NODATA (-5)
 #define EAI_FAMILY (-6)
 #define EAI_SOCKTYPE (-7)
 #define EAI_SERVICE (-8)
+#define EAI_ADDRFAMILY (-9)
 #define EAI_MEMORY (-10)
 #define EAI_SYSTEM (-11)
 #define EAI_OVERFLOW (-12)
@@ -55,13 +62,22 @@ struct servent {
 #define TRY_AGAIN 2
 #define NO_RECOVERY 3
 #define NO_DATA 4
+#define NO_ADDRESS 4
+#define NETDB_SUCCESS 0
+#define NETDB_INTERNAL (-1)
 
 int getaddrinfo(const char *, const char *, const struct addrinfo *, struct addrinfo **);
 void freeaddrinfo(struct addrinfo *);
 const char *gai_strerror(int);
 int getnameinfo(const struct sockaddr *, socklen_t, char *, socklen_t, char *, socklen_t, int);
 struct hostent *gethostbyname(const char *);
+struct hostent *gethostbyaddr(const void *, socklen_t, int);
+const char *hstrerror(int);
+void herror(const char *);
 struct servent *getservbyname(const char *, const char *);
+struct servent *getservbyport(int, const char *);
+struct protoent *getprotobyname(const char *);
+struct protoent *getprotobynumber(int);
 int *__h_errno_location(void);
 
 #endif

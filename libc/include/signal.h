@@ -126,6 +126,9 @@ struct sigevent {
 #define SI_USER 0
 #define SI_QUEUE (-1)
 #define SI_TIMER (-2)
+#define SI_MESGQ (-3)
+#define SI_ASYNCIO (-4)
+#define SI_SIGIO (-5)
 #define SI_TKILL (-6)
 #define SI_KERNEL 128
 #define ILL_ILLOPC 1
@@ -155,6 +158,12 @@ struct sigevent {
 #define CLD_TRAPPED 4
 #define CLD_STOPPED 5
 #define CLD_CONTINUED 6
+#define POLL_IN 1
+#define POLL_OUT 2
+#define POLL_MSG 3
+#define POLL_ERR 4
+#define POLL_PRI 5
+#define POLL_HUP 6
 
 int kill(pid_t, int);
 int sigqueue(pid_t, int, union sigval);
@@ -183,6 +192,8 @@ int siginterrupt(int, int);
 
 #ifdef __USE_XOPEN
 #define SIG_HOLD ((__sighandler_t)2)
+#define TRAP_BRKPT 1
+#define TRAP_TRACE 2
 int sighold(int);
 int sigrelse(int);
 int sigignore(int);
@@ -192,6 +203,8 @@ __sighandler_t sigset(int, __sighandler_t);
 #ifdef __USE_MISC
 #include <sys/ucontext.h>
 #define NSIG _NSIG
+#define SA_NOMASK SA_NODEFER
+#define SA_ONESHOT SA_RESETHAND
 typedef __sighandler_t sig_t;
 #endif
 

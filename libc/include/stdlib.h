@@ -134,4 +134,15 @@ int ptsname_r(int, char *, size_t);
 #define mkostemp64 mkostemp
 #endif
 
+#ifdef __USE_GNU
+#include <bits/locale.h>
+long strtol_l(const char *, char **, int, locale_t);
+unsigned long strtoul_l(const char *, char **, int, locale_t);
+long long strtoll_l(const char *, char **, int, locale_t);
+unsigned long long strtoull_l(const char *, char **, int, locale_t);
+float strtof_l(const char *, char **, locale_t);
+double strtod_l(const char *, char **, locale_t);
+long double strtold_l(const char *, char **, locale_t);
+#endif
+
 #endif

@@ -72,6 +72,16 @@ int strverscmp(const char *, const char *);
 char *basename(const char *);
 #endif
 #define strdupa(text) ({ const char *__text = (text); strcpy(__builtin_alloca(strlen(__text) + 1), __text); })
+#define strndupa(text, limit) \
+    ({ const char *__text = (text); size_t __length = strnlen(__text, limit); \
+       char *__copy = __builtin_alloca(__length + 1); __copy[__length] = 0; (char *)memcpy(__copy, __text, __length); })
+#endif
+
+#ifdef __USE_XOPEN2K8
+#include <bits/locale.h>
+int strcoll_l(const char *, const char *, locale_t);
+size_t strxfrm_l(char *, const char *, size_t, locale_t);
+char *strerror_l(int, locale_t);
 #endif
 
 #endif

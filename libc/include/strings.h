@@ -21,4 +21,10 @@ int ffsl(long);
 int ffsll(long long);
 #endif
 
+#ifdef __USE_XOPEN2K8
+#include <bits/locale.h>
+int strcasecmp_l(const char *, const char *, locale_t);
+int strncasecmp_l(const char *, const char *, size_t, locale_t);
+#endif
+
 #endif

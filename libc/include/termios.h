@@ -22,6 +22,7 @@ struct termios {
 #define VEOF 4
 #define VTIME 5
 #define VMIN 6
+#define VSWTC 7
 #define VSTART 8
 #define VSTOP 9
 #define VSUSP 10
@@ -41,6 +42,7 @@ struct termios {
 #define INLCR 0100
 #define IGNCR 0200
 #define ICRNL 0400
+#define IUCLC 01000
 #define IXON 02000
 #define IXANY 04000
 #define IXOFF 010000
@@ -48,11 +50,13 @@ struct termios {
 #define IUTF8 040000
 
 #define OPOST 01
+#define OLCUC 02
 #define ONLCR 04
 #define OCRNL 010
 #define ONOCR 020
 #define ONLRET 040
 #define OFILL 0100
+#define OFDEL 0200
 
 #define CSIZE 060
 #define CS5 0
@@ -97,6 +101,13 @@ struct termios {
 #define B230400 010003
 #define B460800 010004
 #define B921600 010007
+#define B500000 010005
+#define B576000 010006
+#define B1000000 010010
+#define B1500000 010012
+#define B2000000 010013
+#define B3000000 010015
+#define B4000000 010017
 
 #define TCSANOW 0
 #define TCSADRAIN 1
@@ -129,8 +140,29 @@ int cfsetospeed(struct termios *, speed_t);
 #define ECHOKE 04000
 #define FLUSHO 010000
 #define PENDIN 040000
+#define EXTPROC 0200000
+#define XCASE 04
+#define NLDLY 0400
+#define NL0 0
+#define NL1 0400
+#define CRDLY 03000
+#define CR0 0
+#define CR1 01000
+#define CR2 02000
+#define CR3 03000
+#define BSDLY 020000
+#define BS0 0
+#define BS1 020000
+#define VTDLY 040000
+#define VT0 0
+#define VT1 040000
+#define FFDLY 0100000
+#define FF0 0
+#define FF1 0100000
 #define TABDLY 014000
 #define TAB0 0
+#define TAB1 04000
+#define TAB2 010000
 #define TAB3 014000
 #define XTABS 014000
 #define CTRL(x) (x&037)

@@ -91,4 +91,9 @@ int timespec_getres(struct timespec *, int);
 time_t timelocal(struct tm *);
 #endif
 
+#ifdef __USE_XOPEN2K8
+#include <bits/locale.h>
+size_t strftime_l(char *, size_t, const char *, const struct tm *, locale_t);
+#endif
+
 #endif

@@ -186,6 +186,7 @@ int getdtablesize(void);
 int getentropy(void *, size_t);
 int chroot(const char *);
 int daemon(int, int);
+void closefrom(int);
 char *getpass(const char *);
 useconds_t ualarm(useconds_t, useconds_t);
 #endif
@@ -207,6 +208,7 @@ int getresgid(gid_t *, gid_t *, gid_t *);
 int euidaccess(const char *, int);
 int eaccess(const char *, int);
 pid_t gettid(void);
+int close_range(unsigned, unsigned, int);
 #endif
 
 #ifdef __USE_LARGEFILE64

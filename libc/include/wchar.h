@@ -98,4 +98,12 @@ int wcwidth(wchar_t);
 int wcswidth(const wchar_t *, size_t);
 #endif
 
+#ifdef __USE_XOPEN2K8
+#include <bits/locale.h>
+int wcscoll_l(const wchar_t *, const wchar_t *, locale_t);
+size_t wcsxfrm_l(wchar_t *, const wchar_t *, size_t, locale_t);
+int wcscasecmp_l(const wchar_t *, const wchar_t *, locale_t);
+int wcsncasecmp_l(const wchar_t *, const wchar_t *, size_t, locale_t);
+#endif
+
 #endif

@@ -104,7 +104,7 @@ def test_prototypes_agree_with_glibcs(tmp_path):
     text = re.sub(r"(\w+) \((?!\*)", r"(\1) (", text).replace("__va_list_tag *", "va_list")
     assert len(prototypes) > 900
     # With _GNU_SOURCE, glibc's socket functions take a union of every address type, and some others an enum.
-    text = re.sub(r".*(struct sockaddr|[gs]et(rlimit|priority|itimer)).*", "", text)
+    text = re.sub(r".*(struct sockaddr|prlimit|[gs]et(rlimit|priority|itimer)).*", "", text)
     gcc("-fsyntax-only", source=EVERYTHING + text)
 
 

@@ -57,18 +57,29 @@ struct ipv6_mreq {
 #define IN6_IS_ADDR_V4MAPPED(a) __IN6_HAS_PREFIX(a, 0xffff0000)
 #define IN6_IS_ADDR_MULTICAST(a) ((a)->s6_addr[0] == 0xff)
 #define IN6_IS_ADDR_LINKLOCAL(a) ((a)->s6_addr[0] == 0xfe && ((a)->s6_addr[1] & 0xc0) == 0x80)
+#define IN6_IS_ADDR_SITELOCAL(a) ((a)->s6_addr[0] == 0xfe && ((a)->s6_addr[1] & 0xc0) == 0xc0)
+#define IN6_IS_ADDR_V4COMPAT(a) (__IN6_HAS_PREFIX(a, 0) && ntohl((a)->s6_addr32[3]) > 1)
+#define IN6_ARE_ADDR_EQUAL(a, b) (!__builtin_memcmp(a, b, sizeof(struct in6_addr)))
 
 #define INET_ADDRSTRLEN 16
 #define INET6_ADDRSTRLEN 46
 #define IPPROTO_IP 0
 #define IPPROTO_ICMP 1
+#define IPPROTO_IGMP 2
 #define IPPROTO_TCP 6
 #define IPPROTO_UDP 17
 #define IPPROTO_IPV6 41
 #define IPPROTO_ICMPV6 58
+#define IPPROTO_SCTP 132
 #define IPPROTO_RAW 255
+#define SOL_IP 0
+#define SOL_IPV6 41
+#define IPPORT_RESERVED 1024
+#define IN_LOOPBACKNET 127
 #define IP_TOS 1
 #define IP_TTL 2
+#define IP_HDRINCL 3
+#define IP_OPTIONS 4
 #define IP_MULTICAST_IF 32
 #define IP_MULTICAST_TTL 33
 #define IP_MULTICAST_LOOP 34

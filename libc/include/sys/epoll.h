@@ -1,6 +1,7 @@
 #ifndef _SYS_EPOLL_H
 #define _SYS_EPOLL_H
 
+#include <bits/sigset.h>
 #include <stdint.h>
 
 typedef union epoll_data {
@@ -20,6 +21,11 @@ struct epoll_event {
 #define EPOLLOUT 0x4
 #define EPOLLERR 0x8
 #define EPOLLHUP 0x10
+#define EPOLLRDNORM 0x40
+#define EPOLLRDBAND 0x80
+#define EPOLLWRNORM 0x100
+#define EPOLLWRBAND 0x200
+#define EPOLLMSG 0x400
 #define EPOLLRDHUP 0x2000
 #define EPOLLONESHOT 0x40000000
 #define EPOLLET 0x80000000
@@ -32,5 +38,6 @@ int epoll_create(int);
 int epoll_create1(int);
 int epoll_ctl(int, int, int, struct epoll_event *);
 int epoll_wait(int, struct epoll_event *, int, int);
+int epoll_pwait(int, struct epoll_event *, int, int, const __sigset_t *);
 
 #endif

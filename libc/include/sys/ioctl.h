@@ -20,6 +20,11 @@ struct winsize {
 #define TIOCOUTQ 0x5411
 #define TIOCGWINSZ 0x5413
 #define TIOCSWINSZ 0x5414
+#define TIOCMGET 0x5415
+#define TIOCMBIS 0x5416
+#define TIOCMBIC 0x5417
+#define TIOCMSET 0x5418
+#define TIOCINQ 0x541b
 #define FIONREAD 0x541b
 #define FIONBIO 0x5421
 #define TIOCNOTTY 0x5422
@@ -29,6 +34,15 @@ struct winsize {
 #define FIOASYNC 0x5452
 #define TIOCSPTLCK 0x40045431
 #define TIOCGPTN 0x80045430
+#define TIOCM_LE 0x1
+#define TIOCM_DTR 0x2
+#define TIOCM_RTS 0x4
+#define TIOCM_CTS 0x20
+#define TIOCM_CAR 0x40
+#define TIOCM_CD 0x40
+#define TIOCM_RNG 0x80
+#define TIOCM_RI 0x80
+#define TIOCM_DSR 0x100
 
 #define _IOC(direction, type, number, size) ((direction) << 30 | (size) << 16 | (type) << 8 | (number))
 #define _IO(type, number) _IOC(0U, type, number, 0)

@@ -22,6 +22,11 @@
 #define MAP_NORESERVE 0x4000
 #define MAP_POPULATE 0x8000
 #define MAP_STACK 0x20000
+#define MAP_HUGETLB 0x40000
+#define MAP_NONBLOCK 0x10000
+#define MAP_DENYWRITE 0x800
+#define MAP_EXECUTABLE 0x1000
+#define MAP_TYPE 0xf
 #define MAP_FIXED_NOREPLACE 0x100000
 #define MS_ASYNC 1
 #define MS_INVALIDATE 2
@@ -53,16 +58,25 @@ int shm_unlink(const char *);
 #define MADV_WILLNEED 3
 #define MADV_DONTNEED 4
 #define MADV_FREE 8
+#define MADV_REMOVE 9
+#define MADV_DONTFORK 10
+#define MADV_DOFORK 11
+#define MADV_MERGEABLE 12
+#define MADV_UNMERGEABLE 13
 #define MADV_HUGEPAGE 14
 #define MADV_NOHUGEPAGE 15
 #define MADV_DONTDUMP 16
+#define MADV_DODUMP 17
 int madvise(void *, size_t, int);
+int mincore(void *, size_t, unsigned char *);
 #endif
 
 #ifdef __USE_GNU
 #define MREMAP_MAYMOVE 1
 #define MREMAP_FIXED 2
 #define MFD_CLOEXEC 1
+#define MFD_ALLOW_SEALING 2
+#define MFD_HUGETLB 4
 void *mremap(void *, size_t, size_t, int, ...);
 void *mmap64(void *, size_t, int, int, int, off_t);
 int memfd_create(const char *, unsigned);

@@ -29,6 +29,13 @@ struct rusage {
 #define RLIMIT_NOFILE 7
 #define RLIMIT_MEMLOCK 8
 #define RLIMIT_AS 9
+#define RLIMIT_LOCKS 10
+#define RLIMIT_SIGPENDING 11
+#define RLIMIT_MSGQUEUE 12
+#define RLIMIT_NICE 13
+#define RLIMIT_RTPRIO 14
+#define RLIMIT_RTTIME 15
+#define RLIMIT_NLIMITS 16
 #define RLIM_NLIMITS 16
 #define RUSAGE_SELF 0
 #define RUSAGE_CHILDREN (-1)
@@ -45,11 +52,16 @@ int getrusage(int, struct rusage *);
 int getpriority(int, id_t);
 int setpriority(int, id_t, int);
 
+#ifdef __USE_GNU
+int prlimit(pid_t, int, const struct rlimit *, struct rlimit *);
+#endif
+
 #ifdef __USE_LARGEFILE64
 #define rlimit64 rlimit
 #define rlim64_t rlim_t
 #define getrlimit64 getrlimit
 #define setrlimit64 setrlimit
+#define prlimit64 prlimit
 #endif
 
 #endif

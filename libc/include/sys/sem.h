@@ -1,6 +1,7 @@
 #ifndef _SYS_SEM_H
 #define _SYS_SEM_H
 
+#include <features.h>
 #include <sys/ipc.h>
 
 struct semid_ds {
@@ -27,5 +28,10 @@ struct sembuf {
 int semget(key_t, int, int);
 int semop(int, struct sembuf *, size_t);
 int semctl(int, int, int, ...);
+
+#ifdef __USE_GNU
+struct timespec;
+int semtimedop(int, struct sembuf *, size_t, const struct timespec *);
+#endif
 
 #endif

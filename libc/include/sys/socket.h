@@ -59,6 +59,7 @@ struct cmsghdr *__cmsg_nxthdr(struct msghdr *, struct cmsghdr *);
 #define SOCK_STREAM 1
 #define SOCK_DGRAM 2
 #define SOCK_RAW 3
+#define SOCK_RDM 4
 #define SOCK_SEQPACKET 5
 #define SOCK_NONBLOCK 04000
 #define SOCK_CLOEXEC 02000000
@@ -80,12 +81,19 @@ struct cmsghdr *__cmsg_nxthdr(struct msghdr *, struct cmsghdr *);
 #define SO_KEEPALIVE 9
 #define SO_OOBINLINE 10
 #define SO_LINGER 13
+#define SO_PRIORITY 12
+#define SO_PASSCRED 16
+#define SO_PEERCRED 17
+#define SO_BINDTODEVICE 25
+#define SO_TIMESTAMP 29
 #define SO_REUSEPORT 15
 #define SO_RCVLOWAT 18
 #define SO_SNDLOWAT 19
 #define SO_RCVTIMEO 20
 #define SO_SNDTIMEO 21
 #define SO_ACCEPTCONN 30
+#define SO_PROTOCOL 38
+#define SO_DOMAIN 39
 
 #define MSG_OOB 0x1
 #define MSG_PEEK 0x2
@@ -97,6 +105,7 @@ struct cmsghdr *__cmsg_nxthdr(struct msghdr *, struct cmsghdr *);
 #define MSG_WAITALL 0x100
 #define MSG_NOSIGNAL 0x4000
 #define MSG_MORE 0x8000
+#define MSG_CMSG_CLOEXEC 0x40000000
 
 int socket(int, int, int);
 int socketpair(int, int, int, int[2]);
@@ -117,6 +126,12 @@ ssize_t recvfrom(int, void *, size_t, int, struct sockaddr *, socklen_t *);
 ssize_t recvmsg(int, struct msghdr *, int);
 
 #ifdef __USE_GNU
+struct ucred {
+    pid_t pid;
+    uid_t uid;
+    gid_t gid;
+};
+
 int accept4(int, struct sockaddr *, socklen_t *, int);
 #endif
 

@@ -12,5 +12,7 @@ struct sysinfo {
 int sysinfo(struct sysinfo *);
 int get_nprocs(void);
 int get_nprocs_conf(void);
+long get_phys_pages(void);
+long get_avphys_pages(void);
 
 #endif

@@ -37,4 +37,9 @@ int lutimes(const char *, const struct timeval[2]);
             ((rest)->tv_usec = (a)->tv_usec - (b)->tv_usec) < 0 && ((rest)->tv_sec--, (rest)->tv_usec += 1000000)))
 #endif
 
+#ifdef __USE_GNU
+#define TIMEVAL_TO_TIMESPEC(from, to) ((void)((to)->tv_sec = (from)->tv_sec, (to)->tv_nsec = (from)->tv_usec * 1000))
+#define TIMESPEC_TO_TIMEVAL(from, to) ((void)((to)->tv_sec = (from)->tv_sec, (to)->tv_usec = (from)->tv_nsec / 1000))
+#endif
+
 #endif

@@ -22,6 +22,10 @@ int waitid(idtype_t, id_t, siginfo_t *, int);
 
 #ifdef __USE_MISC
 #define WAIT_ANY (-1)
+#define WAIT_MYPGRP 0
+#define WCOREFLAG 0x80
+#define W_EXITCODE(status, signal) ((status) << 8 | (signal))
+#define W_STOPCODE(signal) W_EXITCODE(signal, 0x7f)
 struct rusage;
 pid_t wait3(int *, int, struct rusage *);
 pid_t wait4(pid_t, int *, int, struct rusage *);

@@ -65,6 +65,19 @@ int close(int fd)
     return sys_or_fail(SYS_close, fd);
 }
 
+int close_range(unsigned first, unsigned last, int flags)
+{
+    return sys_or_fail(SYS_close_range, first, last, flags);
+}
+
+void closefrom(int first)
+{
+    first = first < 0 ? 0 : first;
+    if (close_range(first, ~0U, 0) < 0) /* Linux before 5.9 */
+        for (int fd = getdtablesize(); fd-- > first;)
+            sys(SYS_close, fd);
+}
+
 ssize_t read(int fd, void *data, size_t size)
 {
     return sys_waiting(SYS_read, fd, data, size);
@@ -165,6 +178,11 @@ int posix_fadvise(int fd, off_t offset, off_t length, int advice)
     return -sys(SYS_fadvise64, fd, offset, length, advice);
 }
 
+int fallocate(int fd, int mode, off_t offset, off_t length)
+{
+    return sys_or_fail(SYS_fallocate, fd, mode, offset, length);
+}
+
 int posix_fallocate(int fd, off_t offset, off_t length)
 {
     return -sys(SYS_fallocate, fd, 0, offset, length);
@@ -218,4 +236,5 @@ ALIAS(lseek, lseek64);
 ALIAS(ftruncate, ftruncate64);
 ALIAS(lockf, lockf64);
 ALIAS(posix_fadvise, posix_fadvise64);
+ALIAS(fallocate, fallocate64);
 ALIAS(posix_fallocate, posix_fallocate64);

@@ -38,6 +38,11 @@ int msync(void *address, size_t size, int flags)
     return sys_or_fail(SYS_msync, address, size, flags);
 }
 
+int mincore(void *address, size_t size, unsigned char *resident)
+{
+    return sys_or_fail(SYS_mincore, address, size, resident);
+}
+
 int madvise(void *address, size_t size, int advice)
 {
     return sys_or_fail(SYS_madvise, address, size, advice);

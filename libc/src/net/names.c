@@ -1,4 +1,4 @@
-/* Host and service names, from /etc/hosts and /etc/services. */
+/* The names of hosts, services and protocols. The first two come from /etc/hosts and /etc/services. */
 #include "internal/libc.h"
 #include <arpa/inet.h>
 #include <netdb.h>
@@ -38,6 +38,23 @@ static char *next_value(FILE *file, const char *name, int value_at, char line[st
             return value;
     }
     return NULL;
+}
+
+/* The other way round: copies the name from the first line whose word at `value_at` is `value`. */
+static bool find_name(const char *path, const char *value, int value_at, char name[static NI_MAXHOST])
+{
+    char line[BUFSIZ], words[2][NI_MAXHOST];
+    bool found = false;
+    FILE *file = fopen(path, "re");
+    while (!found && file && fgets(line, sizeof line, file)) {
+        *strchrnul(line, '#') = 0;
+        found = sscanf(line, "%1024s %1024s", words[0], words[1]) == 2 && strcmp(words[value_at], value) == 0;
+    }
+    if (found)
+        strcpy(name, words[!value_at]);
+    if (file)
+        fclose(file);
+    return found;
 }
 
 static bool has_protocol(const char *port, const char *protocol)
@@ -215,6 +232,41 @@ struct hostent *gethostbyname(const char *name)
     return addresses.count ? &host : NULL;
 }
 
+struct hostent *gethostbyaddr(const void *address, socklen_t length, int family)
+{
+    static struct in6_addr own_address;
+    static char name[NI_MAXHOST], *list[] = {(char *)&own_address, NULL};
+    static struct hostent host = {name, no_aliases, .h_addr_list = list};
+    char text[INET6_ADDRSTRLEN];
+    bool found = length == (family == AF_INET ? sizeof(struct in_addr) : sizeof own_address) &&
+                 inet_ntop(family, address, text, sizeof text) && find_name("/etc/hosts", text, 0, name);
+    h_errno = found ? 0 : HOST_NOT_FOUND;
+    if (!found)
+        return NULL;
+    memmove(&own_address, address, length);
+    host.h_addrtype = family;
+    host.h_length = length;
+    return &host;
+}
+
+const char *hstrerror(int error)
+{
+    static const char *const messages[] = {
+        [NETDB_SUCCESS] = "Resolver Error 0 (no error)",
+        [HOST_NOT_FOUND] = "Unknown host",
+        [TRY_AGAIN] = "Host name lookup failure",
+        [NO_RECOVERY] = "Unknown server error",
+        [NO_DATA] = "No address associated with name",
+    };
+    return (unsigned)error < COUNT_OF(messages) ? messages[error] : "Unknown resolver error";
+}
+
+void herror(const char *subject)
+{
+    bool has_subject = subject && *subject;
+    fprintf(stderr, "%s%s%s\n", has_subject ? subject : "", has_subject ? ": " : "", hstrerror(h_errno));
+}
+
 struct servent *getservbyname(const char *name, const char *protocol)
 {
     static char own_name[NI_MAXSERV], own_protocol[NI_MAXSERV];
@@ -223,4 +275,35 @@ struct servent *getservbyname(const char *name, const char *protocol)
     snprintf(own_protocol, sizeof own_protocol, "%s", protocol ? protocol : "tcp");
     service.s_port = find_service(name, protocol);
     return service.s_port < 0 ? NULL : &service;
+}
+
+struct servent *getservbyport(int port, const char *protocol)
+{
+    char value[NI_MAXSERV], name[NI_MAXHOST];
+    snprintf(value, sizeof value, "%d/%s", ntohs(port), protocol ? protocol : "tcp");
+    if (find_name("/etc/services", value, 1, name))
+        return getservbyname(name, protocol);
+    return protocol ? NULL : getservbyport(port, "udp");
+}
+
+static struct protoent protocols[] = {
+    {"ip", no_aliases, IPPROTO_IP}, {"icmp", no_aliases, IPPROTO_ICMP}, {"igmp", no_aliases, IPPROTO_IGMP},
+    {"tcp", no_aliases, IPPROTO_TCP}, {"udp", no_aliases, IPPROTO_UDP}, {"ipv6", no_aliases, IPPROTO_IPV6},
+    {"ipv6-icmp", no_aliases, IPPROTO_ICMPV6}, {"sctp", no_aliases, IPPROTO_SCTP},
+};
+
+struct protoent *getprotobyname(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(protocols); i++)
+        if (strcasecmp(protocols[i].p_name, name) == 0)
+            return &protocols[i];
+    return NULL;
+}
+
+struct protoent *getprotobynumber(int number)
+{
+    for (size_t i = 0; i < COUNT_OF(protocols); i++)
+        if (protocols[i].p_proto == number)
+            return &protocols[i];
+    return NULL;
 }

@@ -2,7 +2,6 @@
 #include "internal/syscall.h"
 #include <errno.h>
 #include <grp.h>
-#include <sched.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/resource.h>
@@ -174,21 +173,6 @@ int nice(int change)
     if (setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + change) < 0)
         return __fail(EPERM);
     return getpriority(PRIO_PROCESS, 0);
-}
-
-int sched_yield(void)
-{
-    return sys_or_fail(SYS_sched_yield);
-}
-
-int sched_get_priority_min(int policy)
-{
-    return sys_or_fail(SYS_sched_get_priority_min, policy);
-}
-
-int sched_get_priority_max(int policy)
-{
-    return sys_or_fail(SYS_sched_get_priority_max, policy);
 }
 
 int uname(struct utsname *names)

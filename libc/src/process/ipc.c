@@ -43,6 +43,11 @@ int semop(int id, struct sembuf *operations, size_t count)
     return sys_or_fail(SYS_semop, id, operations, count);
 }
 
+int semtimedop(int id, struct sembuf *operations, size_t count, const struct timespec *timeout)
+{
+    return sys_or_fail(SYS_semtimedop, id, operations, count, timeout);
+}
+
 int semctl(int id, int number, int command, ...)
 {
     va_list arguments;

@@ -2,33 +2,18 @@
 #include "internal/syscall.h"
 #include <errno.h>
 #include <sched.h>
-#include <string.h>
+#include <signal.h>
+#include <stdarg.h>
 #include <sys/epoll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/sendfile.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 int sysinfo(struct sysinfo *result)
 {
     return sys_or_fail(SYS_sysinfo, result);
-}
-
-int sched_getaffinity(pid_t process, size_t size, cpu_set_t *set)
-{
-    memset(set, 0, size);
-    return sys_or_fail(SYS_sched_getaffinity, process, size, set) < 0 ? -1 : 0;
-}
-
-int sched_setaffinity(pid_t process, size_t size, const cpu_set_t *set)
-{
-    return sys_or_fail(SYS_sched_setaffinity, process, size, set);
-}
-
-int __sched_cpucount(size_t size, const cpu_set_t *set)
-{
-    int count = 0;
-    for (size_t cpu = 0; cpu < 8 * size; cpu++)
-        count += CPU_ISSET(cpu, set);
-    return count;
 }
 
 int get_nprocs(void)
@@ -38,6 +23,34 @@ int get_nprocs(void)
 }
 
 ALIAS(get_nprocs, get_nprocs_conf);
+
+long get_phys_pages(void)
+{
+    return sysconf(_SC_PHYS_PAGES);
+}
+
+long get_avphys_pages(void)
+{
+    return sysconf(_SC_AVPHYS_PAGES);
+}
+
+int prlimit(pid_t process, int resource, const struct rlimit *limit, struct rlimit *old)
+{
+    return sys_or_fail(SYS_prlimit64, process, resource, limit, old);
+}
+
+ALIAS(prlimit, prlimit64);
+
+int prctl(int option, ...)
+{
+    long words[4];
+    va_list arguments;
+    va_start(arguments, option);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        words[i] = va_arg(arguments, long);
+    va_end(arguments);
+    return sys_or_fail(SYS_prctl, option, words[0], words[1], words[2], words[3]);
+}
 
 int epoll_create1(int flags)
 {
@@ -52,6 +65,11 @@ int epoll_create(int size)
 int epoll_ctl(int set, int operation, int fd, struct epoll_event *event)
 {
     return sys_or_fail(SYS_epoll_ctl, set, operation, fd, event);
+}
+
+int epoll_pwait(int set, struct epoll_event *events, int count, int milliseconds, const sigset_t *mask)
+{
+    return sys_waiting(SYS_epoll_pwait, set, events, count, milliseconds, mask, sizeof(long));
 }
 
 int epoll_wait(int set, struct epoll_event *events, int count, int milliseconds)

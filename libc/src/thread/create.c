@@ -41,8 +41,26 @@ static void begin_threads(void)
 static void run_thread(void)
 {
     struct thread *self = this_thread();
+    while (atomic_read(&self->held))
+        __futex_wait(&self->held, 1, NULL, 0, false);
+    if (!self->start)
+        pthread_exit(NULL);
     set_signal_mask(self->signal_mask);
     pthread_exit(self->start(self->argument_or_result));
+}
+
+/* Lets a held thread go. If it may not have that priority, it ends without having run the program's code. */
+static int schedule(struct thread *thread, const pthread_attr_t *attributes)
+{
+    struct sched_param parameters = {attributes->__priority};
+    int error = -sys(SYS_sched_setscheduler, thread->id, attributes->__policy, &parameters);
+    if (error) {
+        thread->start = NULL;
+        thread->state = DETACHED;
+    }
+    atomic_add(&thread->held, -1);
+    __futex_wake(&thread->held, 1);
+    return error;
 }
 
 int pthread_create(pthread_t *result, const pthread_attr_t *given, void *(*start)(void *), void *argument)
@@ -69,6 +87,7 @@ int pthread_create(pthread_t *result, const pthread_attr_t *given, void *(*start
     thread->error = &thread->own_error;
     thread->canary = this_thread()->canary;
     thread->state = attributes.__detached ? DETACHED : JOINABLE;
+    thread->held = attributes.__is_scheduled;
     thread->mapping = mapping;
     thread->mapping_size = size;
     char *top = attributes.__stack ? (char *)attributes.__stack + attributes.__stack_size : mapping + guard + stack;
@@ -80,7 +99,7 @@ int pthread_create(pthread_t *result, const pthread_attr_t *given, void *(*start
     long answer = __clone_thread(CLONE_FLAGS, top, &thread->id, &thread->running, thread, run_thread);
     set_signal_mask(mask);
     if (answer >= 0)
-        return 0;
+        return attributes.__is_scheduled ? schedule(thread, &attributes) : 0;
     atomic_add(&__thread_count, -1);
     sys(SYS_munmap, mapping, size);
     return answer == -ENOMEM ? EAGAIN : -answer;
@@ -106,20 +125,33 @@ void pthread_exit(void *result)
         sys(SYS_exit, 0);
 }
 
-int pthread_join(pthread_t handle, void **result)
+int pthread_timedjoin_np(pthread_t handle, void **result, const struct timespec *deadline)
 {
     struct thread *thread = (struct thread *)handle;
     if (thread == this_thread())
         return EDEADLK;
     if (atomic_read(&thread->state) == DETACHED)
         return EINVAL;
-    while (atomic_read(&thread->running))
-        __futex_wait(&thread->running, 1, NULL, 0, true);
+    while (atomic_read(&thread->running)) {
+        int error = __futex_wait(&thread->running, 1, deadline, CLOCK_REALTIME, true);
+        if (error && error != EINTR)
+            return error;
+    }
     if (result)
         *result = thread->argument_or_result;
     if (thread->mapping)
         sys(SYS_munmap, thread->mapping, thread->mapping_size);
     return 0;
+}
+
+int pthread_join(pthread_t handle, void **result)
+{
+    return pthread_timedjoin_np(handle, result, NULL);
+}
+
+int pthread_tryjoin_np(pthread_t handle, void **result)
+{
+    return atomic_read(&((struct thread *)handle)->running) ? EBUSY : pthread_join(handle, result);
 }
 
 int pthread_detach(pthread_t handle)
@@ -142,7 +174,7 @@ int pthread_kill(pthread_t handle, int signal)
     struct thread *thread = (struct thread *)handle;
     if (!atomic_read(&thread->running))
         return 0;
-    return -sys(SYS_tgkill, sys(SYS_getpid), thread == this_thread() ? sys(SYS_gettid) : thread->id, signal);
+    return -sys(SYS_tgkill, sys(SYS_getpid), thread_id(thread), signal);
 }
 
 static void reset_stream_lock(FILE *stream)

@@ -17,6 +17,7 @@ struct thread {
     int running;                 /* the kernel clears it, and wakes pthread_join, when the thread is gone */
     int state;
     int own_error;
+    int held;                    /* it waits to start until it has been given its priority */
     bool cancel_requested, cancel_disabled, cancel_at_once;
     struct __cleanup *cleanups;
     struct specific *specifics;
@@ -31,6 +32,12 @@ static inline struct thread *this_thread(void)
     struct thread *thread;
     __asm__("movq %%fs:0, %0" : "=r"(thread));
     return thread;
+}
+
+/* The kernel's number for it. The first thread's record lacks that until there is a second. */
+static inline int thread_id(const struct thread *thread)
+{
+    return thread == this_thread() ? sys(SYS_gettid) : thread->id;
 }
 
 /* The bytes that a thread's record and its thread-local variables need. */
