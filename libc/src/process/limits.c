@@ -1,6 +1,7 @@
 /* sysconf and its kin. */
 #include "internal/libc.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <paths.h>
 #include <stdio.h>
@@ -77,7 +78,7 @@ long pathconf(const char *path, int name)
 
 long fpathconf(int fd, int name)
 {
-    return fd < 0 ? __fail(EBADF) : file_limit(name);
+    return fcntl(fd, F_GETFD) < 0 ? -1 : file_limit(name);
 }
 
 size_t confstr(int name, char *text, size_t size)

@@ -25,6 +25,7 @@ int main(void)
     int kept = dup2(file, 40), closed = dup2(file, 41);
     closefrom(closed);
     printf("closefrom: %d %d\n", fcntl(kept, F_GETFD), fcntl(closed, F_GETFD));
+    printf("fpathconf: %ld\n", fpathconf(closed, _PC_NAME_MAX));
 
     struct rlimit limit, same;
     printf("prlimit: %d", prlimit(0, RLIMIT_NOFILE, NULL, &limit) + getrlimit(RLIMIT_NOFILE, &same));
