@@ -20,7 +20,6 @@ from .programs import Comparison
 from .startup import startup_table
 from .workloads import BASELINE, COMPILERS, KERNELS, REAL_PROGRAMS, WORKLOADS
 
-# "run" holds large outputs, and so comes last: a child's peak memory starts from the size of this process.
 PARTS = ("build", "startup", "growth", "assembler", "emulation", "checking", "debugger", "api", "run")
 GROUPS = {"real": REAL_PROGRAMS, "kernels": KERNELS}
 PAGE = ROOT / "docs" / "performance.md"

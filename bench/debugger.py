@@ -13,13 +13,13 @@ from outside import PROGRAMS
 from .measure import TCC_PY, WORK, Failure, measure, table
 
 _LUA = WORK / "lua-g"
-# The breakpoint is in os.time, on each side of the work.
+# The breakpoint is in os.getenv, on each side of the work. gdb cannot record through a reading of the clock.
 _SCRIPT = """
 local function fib(n) return n < 2 and n or fib(n - 1) + fib(n - 2) end
 local kept = {}
-os.time()
+os.getenv("A")
 for i = 1, %d do kept[i %% 20000] = {fib(6), ("x"):rep(i %% 40) .. i} end
-os.time()
+os.getenv("A")
 """
 _ROUNDS, _GDB_ROUNDS = 30_000, 30
 _SEEKS = 30
@@ -35,7 +35,7 @@ def _gdb_rate() -> float:
     """Instructions a CPU second, net of gdb's start-up."""
 
     def session(*commands: str) -> tuple[float, bytes]:
-        words = [*("-ex", line) for line in ("break os_time", "run", *commands)]
+        words = [*("-ex", line) for line in ("break os_getenv", "run", *commands)]
         done = measure(["gdb", "-nx", "-batch", *words, "--args", _LUA, "-e", _SCRIPT % _GDB_ROUNDS])
         return done.cpu, done.output
 
@@ -49,12 +49,12 @@ def _gdb_rate() -> float:
 def debugger_table() -> str:
     measure([TCC_PY, "cc", "-O2", "-g", "-w", *PROGRAMS["lua"]().arguments(str(_LUA))])
     with Debugger(_LUA.read_bytes(), ["lua", "-e", _SCRIPT % _ROUNDS], Settings(cwd=str(WORK))) as debugger:
-        debugger.break_at("os_time")
+        debugger.break_at("os_getenv")
         debugger.resume()
         first = debugger.step_number
         seconds = _timed(debugger.resume)
         last, size = debugger.step_number, debugger.timeline.history.size
-        if debugger.frame.name != "os_time" or last < 100_000_000:
+        if debugger.frame.name != "os_getenv" or last < 100_000_000:
             raise Failure(f"the debugger stopped in {debugger.frame.name}, at step {last}")
         one_back = _timed(lambda: debugger.step_instruction(reverse=True))
         another = _timed(lambda: debugger.step_instruction(reverse=True))

@@ -97,9 +97,9 @@ def _recording_rate(lua: Path) -> float:
         return measure(["gdb", "-batch", "-nx", *flags, "--args", lua, *_lua(1)], cwd=WORK)
 
     recorded = debug("set record full insn-number-max unlimited", "record full", "continue", "info record")
-    count = re.search(rb"Log contains (\d+) instructions", recorded.output)
+    count = re.search(rb"(?s)Breakpoint 2, .*Log contains (\d+) instructions", recorded.output)
     if not count:
-        raise Failure("gdb recorded nothing")
+        raise Failure("gdb did not record as far as the breakpoint")
     return int(count[1]) / (recorded.cpu - debug("continue").cpu) / 1e6
 
 

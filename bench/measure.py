@@ -29,10 +29,19 @@ class Measurement:
     output: bytes
 
 
-def measure(command: Sequence[str | Path], stdin: Path | None = None, cwd: Path | None = None) -> Measurement:
-    with open(stdin or os.devnull, "rb") as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+def measure(
+    command: Sequence[str | Path], stdin: Path | None = None, cwd: Path | None = None, weigh: bool = True
+) -> Measurement:
+    """GNU time weighs the command, at the cost of a millisecond: a child of ours starts with our own peak memory."""
+    with (
+        open(stdin or os.devnull, "rb") as source,
+        tempfile.TemporaryFile() as out,
+        tempfile.TemporaryFile() as err,
+        tempfile.NamedTemporaryFile() as kilobytes,
+    ):
+        scale = ["time", "-f", "%M", "-o", kilobytes.name] if weigh else []
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=out, stderr=err, cwd=cwd)
+        process = subprocess.Popen([*scale, *command], stdin=source, stdout=out, stderr=err, cwd=cwd)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -41,7 +50,7 @@ def measure(command: Sequence[str | Path], stdin: Path | None = None, cwd: Path 
         if process.returncode:
             line = shlex.join(map(str, command))
             raise Failure(f"status {process.returncode} from {line}\n{err.read()[-2000:].decode(errors='replace')}")
-        return Measurement(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, out.read())
+        return Measurement(wall, usage.ru_utime + usage.ru_stime, int(kilobytes.read() or 0) / 1024, out.read())
 
 
 def best(measurements: Iterable[Measurement]) -> Measurement:

@@ -22,7 +22,10 @@ def startup_table(repeat: int) -> str:
     }
     rows = []
     for label, commands in cases.items():
-        rounds = [[measure(command, cwd=WORK) for command in commands] for _ in range(repeat * _ROUNDS_PER_REPEAT)]
+        rounds = [
+            [measure(command, cwd=WORK, weigh=False) for command in commands]
+            for _ in range(repeat * _ROUNDS_PER_REPEAT)
+        ]
         ours, gcc = map(best, zip(*rounds, strict=True))
         ratios = f"{ours.wall / gcc.wall:.2f}", f"{ours.cpu / gcc.cpu:.2f}"
         rows.append([label, f"{ours.wall * 1000:.0f}", f"{gcc.wall * 1000:.0f}", *ratios])
