@@ -99,7 +99,7 @@ def _count_bits(s: Selector, value: Value) -> None:
 @selects(ops.SDIV, ops.UDIV, ops.SREM, ops.UREM)
 def _divide(s: Selector, value: Value) -> None:
     size, low, high = value.type.size, fixed(RAX), fixed(RDX)
-    divisor = s.register_or_memory(value.args[1])
+    divisor = s.register(value.args[1])  # on AMD's Zen 3, dividing by memory is slower than loading first
     s.emit(Move([low], [s.source(value.args[0])]))
     signed = value.op is ops.SDIV or value.op is ops.SREM
     s.emit(Text("\tcltd" if size == 4 else "\tcqto", [low], [high]) if signed else Move([high], [Immediate(0)]))
