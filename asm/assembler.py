@@ -33,6 +33,7 @@ type Action = bytes | tuple[Callable[[Assembler, Any], None], Any] | None
 type Directive = Callable[[Assembler, str], Action]
 
 MAX_ERRORS = 20
+MAX_WARNINGS_A_LINE = 10  # a line in a .rept may be read a million times
 MAX_REMEMBERED = 150_000  # lines; a larger table is slower to search than its oldest lines are to translate again
 DIRECTIVES: dict[str, Directive] = {**data.DIRECTIVES, **sections.DIRECTIVES, **symbols.DIRECTIVES}
 
@@ -69,6 +70,7 @@ class Assembler:
         self.expressions = Expressions(unit)
         self.directives = dict(DIRECTIVES)
         self.diagnostics: list[Diagnostic] = []
+        self._warnings_at: dict[int, int] = {}
         self.errors = 0
         self.needs_context = False  # whether text before or after this could change its meaning, or be changed by it
 
@@ -273,7 +275,10 @@ class Assembler:
 
     def warn(self, problem: AsmError) -> None:
         self.expressions.volatile = True  # so that the same line warns again
-        self.diagnostics.append(self._diagnostic("warning", problem))
+        place = self.place if problem.place is None else problem.place
+        self._warnings_at[place] = count = self._warnings_at.get(place, 0) + 1
+        if count <= MAX_WARNINGS_A_LINE:
+            self.diagnostics.append(self._diagnostic("warning", problem))
 
     def report(self, error: AsmError) -> None:
         if not self.errors and (foreign := other_language(self.source)):

@@ -59,7 +59,7 @@ class Build:
             with tuned_for_building():
                 image, self.link_map = link_files(command, self.warnings, self.linker_inputs, objects)
         except BuildError as error:
-            raise BuildError(_merge(self.warnings, error.diagnostics)) from None
+            raise BuildError(merge_diagnostics(self.warnings, error.diagnostics)) from None
         is_program = not (command.options.relocatable or command.options.flat_binary)
         if self.request.options.check and is_program and not self._sources_in_c():
             self.warnings += warnings_if_unchecked(image)
@@ -159,7 +159,7 @@ class _Unit:
         try:
             return step(self), self.warnings, self.dependencies
         except BuildError as error:
-            return None, _merge(self.warnings, error.diagnostics), self.dependencies
+            return None, merge_diagnostics(self.warnings, error.diagnostics), self.dependencies
         except Exception as error:
             error.add_note(f"while building {self.name}")
             raise
@@ -264,6 +264,7 @@ def _batch(weights: list[int]) -> tuple[list[list[int]], list[int]]:
     return batches, totals
 
 
-def _merge(earlier: list[Diagnostic], raised: list[Diagnostic]) -> list[Diagnostic]:
+def merge_diagnostics(earlier: list[Diagnostic], raised: list[Diagnostic]) -> list[Diagnostic]:
     """A stage's BuildError may or may not repeat what that stage had already put on the list."""
-    return [*(diagnostic for diagnostic in earlier if diagnostic not in raised), *raised]
+    repeated = set(raised)
+    return [*(diagnostic for diagnostic in earlier if diagnostic not in repeated), *raised]

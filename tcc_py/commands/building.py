@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from .. import console
 from ..console import UsageError
 from ..diagnostics import BuildError, Diagnostic
-from ..driver import Build
+from ..driver import Build, merge_diagnostics
 from ..files import Output, write_outputs
 from ..gcc_flags import CommandLine
 from ..progress import Progress, ProgressBar
@@ -38,7 +38,7 @@ class Session:
             self.errors = error.diagnostics
         elif error:
             return False
-        messages = [*(warning for warning in self.build.warnings if warning not in self.errors), *self.errors]
+        messages = merge_diagnostics(self.build.warnings, self.errors)
         console.report(messages, colour=self.command.colour, as_json=self.command.json_diagnostics)
         return True
 

@@ -151,6 +151,12 @@ def test_warning(text, message):
     assert [str(warning)[: len(message)] for warning in warnings] == [message]
 
 
+def test_a_repeated_line_does_not_flood_the_warnings():
+    warnings = []
+    assemble("n = 256\n.rept 5000\n.byte n\nn = n + 1\n.endr\n.byte 999", "a.s", warnings=warnings)
+    assert [warning.location.line for warning in warnings] == [3] * 10 + [6]
+
+
 def test_an_instruction_outside_the_table_is_put_to_keystone():
     pytest.importorskip("keystone", reason="Keystone has no wheel for this host")
     obj = assemble("vaddps 16(%r9), %ymm10, %ymm11\nvpshufd $3, %xmm1, %xmm2", "a.s")
